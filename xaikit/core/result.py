@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from html import escape
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, dataclass_transform
 
 import numpy as np
 import pandas as pd
@@ -22,16 +22,19 @@ _ROWS_SHOWN, _RUG_MARKS = 24, 300
 _DOLLAR = "<span>$</span>"
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
+@dataclass_transform(kw_only_default=True, eq_default=False, frozen_default=True)
 class Frozen:
-    """A record that shares no memory with its input, and whose arrays are read-only."""
+    """A frozen dataclass that shares no memory with its input, and whose arrays are read-only."""
+
+    def __init_subclass__(cls) -> None:
+        # Arrays have no single truth value, so records cannot be compared field by field.
+        dataclass(frozen=True, kw_only=True, eq=False, repr=cls.__repr__ is object.__repr__)(cls)
 
     def __post_init__(self) -> None:
-        for field in fields(self):
-            object.__setattr__(self, field.name, _own_copy(getattr(self, field.name)))
+        for name, value in vars(self).items():
+            object.__setattr__(self, name, _own_copy(value))
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Result(Frozen, ABC):
     """The answer of an explanation method.
 

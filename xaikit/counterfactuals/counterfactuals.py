@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -281,7 +280,6 @@ def _changed_rows(table: Table, options: list[Options], candidates: Positions) -
     return table.rows(np.zeros(len(candidates), dtype=np.intp), cells)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Counterfactuals(Result):
     """Whole changed rows in `examples`; `changes` lists only what differs from the row."""
 

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Curve(Result):
     """An effect with `values[k]` at `grid[k]`."""
 
@@ -49,7 +48,6 @@ class Curve(Result):
         return curve(ax, self.axis, self.grid, self.values, self.value_label, **style)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class PartialDependence(Curve):
     """The mean prediction at each grid value; `missing` is that for a missing value, or None."""
 
@@ -65,7 +63,6 @@ class PartialDependence(Curve):
         return super().plot(ax, missing=self.missing, **style)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class IndividualCurves(Curve):
     """`curves[i]` belongs to row `rows[i]` of X, and `values` is the mean of the curves."""
 
@@ -93,7 +90,6 @@ class IndividualCurves(Curve):
         return bundle(ax, self.axis, *lines, self.value_label, max_curves, **style)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class AccumulatedEffect(Curve):
     """The centred effect at each bin edge or level; `counts` are the rows in each bin or level."""
 
@@ -112,7 +108,6 @@ class AccumulatedEffect(Curve):
         return super().plot(ax, zero_line=True, **style)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class DifferentialEffect(AccumulatedEffect):
     """`values` and `std_error` at each edge; `slopes`, and their `heterogeneity`, in each bin."""
 
@@ -142,7 +137,6 @@ class DifferentialEffect(AccumulatedEffect):
         return steps(ax, self.axis, self.grid, self.slopes, self.heterogeneity, label)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Surface(Result):
     """An effect with `values[i][j]` at `grids[0][i]` and `grids[1][j]`."""
 
@@ -171,7 +165,6 @@ class Surface(Result):
         return surface(ax, self.axes, self.grids, self.values, f"average {self.quantity}")
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class AccumulatedEffect2D(Surface):
     """The pure interaction at each corner of the cells; `counts` are the rows in each cell."""
 
@@ -199,7 +192,6 @@ class Split:
     within: str
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
 class Region(Frozen):
     """The `rows` of X (positions) that meet `rule`, with their PDP and what is left of spread."""
 
@@ -210,7 +202,6 @@ class Region(Frozen):
     heterogeneity: Floats
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class RegionalEffects(Result):
     """The `splits`, root first, and the `regions` that they leave."""
 

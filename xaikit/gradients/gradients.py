@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import warnings
-from dataclasses import dataclass
 from functools import partial
 from itertools import count
 from typing import TYPE_CHECKING, Any, Literal, get_args
@@ -220,7 +219,6 @@ def _limit_operations(function: Any, x: Any) -> None:
     trace(Counted.new_root(), function, x)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Gradients(Result):
     """`values` (rows × features) per unit of each feature, found by `method`."""
 

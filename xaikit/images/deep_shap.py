@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -98,7 +97,6 @@ def completeness(values: Floats, base: Floats, predictions: Floats) -> dict[str,
     return {"base": base, "predictions": predictions, "completeness_error": error}
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class PixelAttributions(PixelMap):
     """The map of image i adds up to `predictions[i]` less `base[i]`, the baselines' mean score.
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -162,7 +161,6 @@ class _Rows:
         return Table(self.table.rows(np.zeros(len(points), dtype=np.intp), cells))
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Attributions(Result):
     """Row i of `values` adds up to about `predictions[i]` less `base[i]`, the baselines' mean."""
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any
 
 from xaikit.core.run import Run
@@ -82,7 +81,6 @@ def lime_image(
     return SegmentWeights(image=parts.image, segments=parts.segments, **fields, **run.report())
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class SegmentWeights(OfSegments, PartWeights):
     """A weight for each label in `segments`, which has the height and width of `image`."""
 

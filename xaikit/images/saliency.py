@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
@@ -255,7 +255,6 @@ class ImageRun(Run):
         return {**own, "classes": self.classes, "method": method, **self.report()}
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class PixelMap(Result):
     """`values` explain the score of `classes[i]` for image i, whose height and width are `size`.
 
@@ -291,7 +290,6 @@ class PixelMap(Result):
         return pixels.reshape(len(self.classes), *self.size, -1)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class SanityCheck(Result):
     """For each method (columns), how alike its maps stay as more layers are randomised (lines)."""
 

@@ -1,7 +1,6 @@
 """An image cut into segments, any of which can be painted over."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
@@ -52,7 +51,6 @@ class SegmentedImage:
         return np.where(masks[:, self._place], self.image, self._paint)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class OfSegments(Result):
     """A result with a value for each label in `segments`, which has the size of `image`."""
 

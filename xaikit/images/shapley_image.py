@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any
 
 from xaikit.core.run import Run
@@ -76,7 +75,6 @@ def shapley_image(
     return SegmentValues(image=parts.image, segments=parts.segments, **fields, **run.report())
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class SegmentValues(OfSegments, PartValues):
     """`values` lead from `base`, for the image all painted over, to its `prediction`."""
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -19,7 +18,6 @@ if TYPE_CHECKING:
 KINDS = ("difference", "ratio")
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Importance(Result):
     """One number for each feature. Without a loss, it is the energy of the effect curve."""
 
@@ -56,7 +54,6 @@ class Importance(Result):
         return {}
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class LossImportance(Importance):
     """How much `loss` worsens from its `baseline` without each feature, and its `std` over runs."""
 

@@ -1,7 +1,6 @@
 """SAGE: Shapley values of the loss."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -125,7 +124,6 @@ def _gain(score: Loss, before: Floats, after: Floats) -> float:
     return 2 * (score.of(before.mean(axis=1)) - score.of(after.mean(axis=1))) - halves
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class SageValues(Importance):
     """Each feature's part of the reduction of the `loss`, which ends at `baseline`."""
 

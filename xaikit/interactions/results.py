@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -16,7 +15,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class HStatistic(Result):
     """H² for each pair and for each feature against the rest, and the sizes behind them."""
 
@@ -56,7 +54,6 @@ class HStatistic(Result):
         return bars(ax, values, label, most=most, things=things, **style)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class GreenwellIndex(Result):
     """The index of each pair, and each feature's `importance`, in the units of the prediction."""
 

@@ -146,7 +146,6 @@ def similarity(squared_distances: Any) -> Any:
     return anp.log((squared_distances + 1) / (squared_distances + _EPSILON))
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Evidence(Result):
     """For each prototype, the box in `image` that is most like it, and the points that gives."""
 

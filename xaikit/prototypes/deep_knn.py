@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -228,7 +227,6 @@ def _copies(X: Data, known: Data, nearest: Positions) -> int:
     return int((a.eq(b) | a.isna() & b.isna()).all(axis=1).sum())
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class DeepKNN(Result):
     """`neighbours[i, layer]` are positions in X, nearest first. Frames are rows × classes."""
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from numbers import Real
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -252,7 +251,6 @@ def are_images(X: Any) -> bool:
     return isinstance(X, np.ndarray) and X.ndim > 2 and X.shape[3:] in [(), (1,), (3,), (4,)]
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Prototypes(Result):
     """`prototypes` and `criticisms` are positions in X; `examples` holds those rows, in turn."""
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
 from itertools import compress
 from typing import TYPE_CHECKING, Any
 
@@ -81,7 +80,6 @@ def _number(value: Any, coalition: frozenset[Any]) -> float:
     return float(array.item())
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class GameValues(Result):
     """Each player's share of what all of them gain over `base`, the payoff of none."""
 

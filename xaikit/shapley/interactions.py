@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal, get_args
 
 import numpy as np
@@ -129,7 +128,6 @@ def interactions(payoffs: Floats) -> Floats:
     return values
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class ShapleyInteractions(Result):
     """`values[i]` is a symmetric matrix over `features`, whose lines sum to the Shapley values."""
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -123,7 +122,6 @@ def part_values(
     }
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class PartValues(Result):
     """`values` lead from `base`, with every part left out, to the `prediction` for the whole."""
 
@@ -148,7 +146,6 @@ class PartValues(Result):
         return table.sort_values("value", key=abs, ascending=False, kind="stable")
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class WordValues(PartValues):
     """In a notebook it shows the `text` with its words highlighted."""
 

@@ -1,7 +1,6 @@
 """Results of one kind in one table and one plot."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from inspect import signature
 from typing import Any
 
@@ -67,7 +66,6 @@ def check_named(results: Any, call: str, allowed: tuple[type, ...]) -> None:
             )
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Comparison(Result):
     """Results of one kind. Where they differ, `output` is None and `scale` is "mixed".
 

@@ -210,7 +210,6 @@ def _meets(rule: Rule) -> Any:
     return np.all([condition.holds for condition in rule], axis=0)
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Anchor(Result):
     """A `rule` for reaching the `target`. `steps` adds its conditions one at a time."""
 

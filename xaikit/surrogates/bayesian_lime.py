@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -142,7 +141,6 @@ def posterior(z: Floats, y: Floats, proximity: Floats) -> tuple[Floats, Floats]:
     return mean / spread, np.sqrt(noise * np.diag(covariance)) / spread
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class BayesianSurrogates(LocalSurrogates):
     """Posterior means in `values`, within credible intervals from `lower` to `upper`."""
 

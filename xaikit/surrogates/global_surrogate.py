@@ -149,7 +149,6 @@ def _leaves(estimator: Any, encoding: TreeEncoding) -> Iterator[tuple[tuple[str,
         stack.append((tree.children_left[node], (*path, left)))
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class GlobalSurrogate(Result):
     """A tree that imitates the model; `leaves` has each one's `path`, `rows` and `value`."""
 

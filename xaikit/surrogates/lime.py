@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -131,7 +130,6 @@ def labelled(surrogates: list[Surrogate], neighbours: Neighbours) -> dict[str, A
     }
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class LocalSurrogates(Result):
     """A linear model for each row. `meanings` says what each weight in `values` multiplies."""
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from xaikit.core.run import Run
@@ -88,7 +87,6 @@ def lime_text(
     return WordWeights(text=text, _pieces=words.pieces, **fields, **run.report())
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class WordWeights(PartWeights):
     """In a notebook it shows the `text` with its words highlighted."""
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -178,7 +177,6 @@ def _predict_once(run: Run, masks: Array, show: Callable[[Array], Any]) -> Float
     return run.predict_each(masks[np.unique(which, return_index=True)[1]], show)[which]
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class PartWeights(Result):
     """What the presence of each part adds to the `prediction`, according to a local surrogate."""
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -25,7 +24,6 @@ _VARIED = {
 }
 
 
-@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Band(Result):
     """`lower` and `upper` enclose the middle `level` of the `resamples`, value by value."""
 
