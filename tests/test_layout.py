@@ -12,7 +12,7 @@ from support import ROOT
 BASE = {"core", "plots"}
 METHOD = BASE | {"trees", "gradients", "nets", "datasets"}
 MAY_IMPORT = {
-    "plots": set(),
+    "plots": {"core"},
     "core": set(),
     "datasets": {"core"},
     "trees": {"core"},

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import wraps
 from html import escape
-from typing import TYPE_CHECKING, Any, dataclass_transform
+from inspect import signature
+from typing import TYPE_CHECKING, Any, TypeVar, cast, dataclass_transform
 
 import numpy as np
 import pandas as pd
@@ -20,6 +23,7 @@ if TYPE_CHECKING:
 _ROWS_SHOWN, _RUG_MARKS = 24, 300
 # Keeps MathJax, in JupyterLab and in a book, from reading a user's dollar signs as maths.
 _DOLLAR = "<span>$</span>"
+_Plot = TypeVar("_Plot", bound=Callable[..., Any])
 
 
 @dataclass_transform(kw_only_default=True, eq_default=False, frozen_default=True)
@@ -124,6 +128,21 @@ class Axis:
     def positions(self, values: Array) -> Floats:
         """Where values of a numeric feature lie along the axis."""
         return self.time_line.positions(values) if self.time_line else values.astype(float)
+
+
+def takes_most(plot: _Plot) -> _Plot:
+    """Let a plot take `most=`, the older name of its argument `max_features`."""
+
+    @wraps(plot)
+    def either(*args: Any, **options: Any) -> Any:
+        if "most" in options:
+            options.setdefault("max_features", options.pop("most"))
+        return plot(*args, **options)
+
+    own = signature(plot).parameters
+    both = sorted([*own.values(), own["max_features"].replace(name="most")], key=lambda p: p.kind)
+    vars(either)["__signature__"] = signature(plot).replace(parameters=both)
+    return cast(_Plot, either)
 
 
 def _own_copy(value: Any) -> Any:

@@ -236,7 +236,7 @@ class Gradients(Result):
 
     def plot(self, ax: Axes | None = None, *, max_features: int = 15) -> Axes:
         """Draw a dot for each row, per standard deviation so that features can be compared."""
-        from xaikit.plots.swarms import beeswarm
+        from xaikit.plots.attributions import beeswarm
 
         label = f"slope of {self.quantity}, per standard deviation of the feature"
         return beeswarm(ax, self.values * self.spreads, self.ranks, label, max_features)

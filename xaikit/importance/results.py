@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from xaikit.core.ledger import Ledger
-from xaikit.core.result import Result
+from xaikit.core.result import Result, takes_most
 from xaikit.core.types import Floats
 
 if TYPE_CHECKING:
@@ -36,19 +36,14 @@ class Importance(Result):
         """One line for each feature, the most important first."""
         return self.values.sort_values(ascending=False, kind="stable").to_frame("value")
 
-    def plot(
-        self,
-        ax: Axes | None = None,
-        *,
-        max_features: int | None = None,
-        most: int = 20,
-        **style: Any,
-    ) -> Axes:
-        """Draw the `max_features` (or `most`) largest, with whiskers of one `std`, if any."""
+    @takes_most
+    def plot(self, ax: Axes | None = None, *, max_features: int = 20, **style: Any) -> Axes:
+        """Draw the `max_features` largest, with whiskers of one `std`, if any."""
         from xaikit.plots.bars import bars
 
-        most = most if max_features is None else max_features
-        return bars(ax, self.values, self.value_label, most=most, **self._bar_options(), **style)
+        return bars(
+            ax, self.values, self.value_label, most=max_features, **self._bar_options(), **style
+        )
 
     def _bar_options(self) -> dict[str, Any]:
         return {}

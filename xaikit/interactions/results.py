@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from xaikit.core.column import Column
-from xaikit.core.result import Result
+from xaikit.core.result import Result, takes_most
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -30,17 +30,17 @@ class HStatistic(Result):
         pairs = {"h2": by_pair(self.pairwise), "unnormalized": by_pair(self.pairwise_unnormalized)}
         return pd.DataFrame(pairs).sort_values("unnormalized", ascending=False, kind="stable")
 
+    @takes_most
     def plot(
         self,
         ax: Axes | None = None,
         *,
         overall: bool = False,
         normalized: bool = True,
-        max_features: int | None = None,
-        most: int = 10,
+        max_features: int = 10,
         **style: Any,
     ) -> Axes:
-        """Draw the `max_features` (or `most`) strongest pairs, or with `overall` features."""
+        """Draw the `max_features` strongest pairs, or with `overall` features."""
         from xaikit.plots.bars import bars
 
         if overall:
@@ -50,8 +50,7 @@ class HStatistic(Result):
         measure = "H²" if normalized else "RMS interaction"
         against, things = (" with the rest", "features") if overall else ("", "pairs")
         label = f"{measure}{against}, in the {self.quantity}"
-        most = most if max_features is None else max_features
-        return bars(ax, values, label, most=most, things=things, **style)
+        return bars(ax, values, label, most=max_features, things=things, **style)
 
 
 class GreenwellIndex(Result):
@@ -66,20 +65,13 @@ class GreenwellIndex(Result):
         """One line for each pair, the largest interaction first."""
         return by_pair(self.pairwise).sort_values(ascending=False, kind="stable").to_frame("value")
 
-    def plot(
-        self,
-        ax: Axes | None = None,
-        *,
-        max_features: int | None = None,
-        most: int = 10,
-        **style: Any,
-    ) -> Axes:
-        """Draw the `max_features` (or `most`) strongest pairs."""
+    @takes_most
+    def plot(self, ax: Axes | None = None, *, max_features: int = 10, **style: Any) -> Axes:
+        """Draw the `max_features` strongest pairs."""
         from xaikit.plots.bars import bars
 
         label = f"Greenwell's index, in the {self.quantity}"
-        most = most if max_features is None else max_features
-        return bars(ax, by_pair(self.pairwise), label, most=most, things="pairs", **style)
+        return bars(ax, by_pair(self.pairwise), label, most=max_features, things="pairs", **style)
 
 
 def symmetric(columns: Sequence[Column], values: Any) -> pd.DataFrame:

@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from xaikit.plots.base import PALETTE, Array, axes, line_height, literal, short, zero
+from xaikit.core.types import Array
+from xaikit.plots.base import PALETTE, axes, line_height, literal, short, zero
 from xaikit.plots.layers import Layer, add, common_label, layers, legend, next_colour, sole_axes
 from xaikit.plots.margins import write
 

@@ -1,36 +1,22 @@
 """Colours, labels and axes that all plots share."""
 
 import textwrap
-from collections.abc import Sequence
 from datetime import UTC
-from typing import Any, Literal, Protocol
+from typing import Any, Literal
 
 import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib import dates
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
-from numpy.typing import NDArray
 
-Array = NDArray[Any]
+from xaikit.core.result import Axis
+from xaikit.core.types import Array
 
 # Okabe and Ito's palette, which stays distinct under the common kinds of colour blindness.
 PALETTE = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
 GREY = "#8C8C8C"
 _FEW_LEVELS, _MOST_LEVELS = 8, 60
-
-
-class FeatureAxis(Protocol):
-    @property
-    def label(self) -> str: ...
-    @property
-    def numeric(self) -> bool: ...
-    @property
-    def rug(self) -> Sequence[float]: ...
-    @property
-    def time_line(self) -> Any: ...
-    def positions(self, values: Array) -> Array: ...
 
 
 def axes(ax: Axes | None, size: tuple[float, float] | None = None) -> Axes:
@@ -54,7 +40,7 @@ def line_height() -> float:
     return float(plt.rcParams["font.size"]) * 1.2 / 72
 
 
-def room(feature: FeatureAxis, grid: Array, side: Literal["x", "y"] = "x") -> float:
+def room(feature: Axis, grid: Array, side: Literal["x", "y"] = "x") -> float:
     """The width or height of a figure in which the names of a feature's levels do not overlap."""
     usual = float(plt.rcParams["figure.figsize"][side == "y"])
     levels = 0 if feature.numeric else min(len(grid), _MOST_LEVELS)
@@ -63,7 +49,7 @@ def room(feature: FeatureAxis, grid: Array, side: Literal["x", "y"] = "x") -> fl
 
 def place(
     ax: Axes,
-    feature: FeatureAxis,
+    feature: Axis,
     grid: Array,
     side: Literal["x", "y"] = "x",
     rug_colour: str = "black",
@@ -96,11 +82,11 @@ def place(
     return np.asarray(axis.convert_units(names))  # type: ignore[no-untyped-call]
 
 
-def has_dates(feature: FeatureAxis) -> bool:
+def has_dates(feature: Axis) -> bool:
     return feature.time_line is not None and feature.time_line.dates
 
 
-def along(feature: FeatureAxis, values: Array) -> Array:
+def along(feature: Axis, values: Array) -> Array:
     """The values, with dates and durations as numbers on an axis."""
     numbers = feature.positions(values) if feature.time_line else values
     return _date_numbers(numbers) if has_dates(feature) else numbers
@@ -111,9 +97,9 @@ def _date_numbers(days: Array) -> Array:
     return np.asarray(days + dates.date2num(np.datetime64("1970-01-01")))  # type: ignore[no-untyped-call]
 
 
-def mark_dates(axis: Axis, feature: FeatureAxis) -> None:
+def mark_dates(axis: Any, feature: Axis) -> None:
     """Give an axis the ticks of a calendar, in the feature's time zone."""
-    zone = feature.time_line.zone or UTC
+    zone = (feature.time_line and feature.time_line.zone) or UTC
     axis.axis_date(zone)
     locator = _DateTicks(zone, minticks=3, maxticks=8)  # type: ignore[no-untyped-call]
     axis.set_major_locator(locator)

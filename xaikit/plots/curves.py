@@ -11,18 +11,20 @@ from matplotlib.axes import Axes
 from matplotlib.cbook import normalize_kwargs
 from matplotlib.lines import Line2D
 
+from xaikit.core.result import Axis
+from xaikit.core.types import Array
 from xaikit.plots import base
-from xaikit.plots.base import GREY, PALETTE, Array, FeatureAxis, axes, literal, place, room, zero
+from xaikit.plots.base import GREY, PALETTE, axes, literal, place, room, zero
 from xaikit.plots.layers import Layer, add, common_label, layers, legend, next_colour, sole_axes
 
 
-def feature_axes(ax: Axes | None, feature: FeatureAxis, grid: Array) -> Axes:
+def feature_axes(ax: Axes | None, feature: Axis, grid: Array) -> Axes:
     """The given axes, or new ones that are wide enough for the feature."""
     return axes(ax, (room(feature, grid), plt.rcParams["figure.figsize"][1]))
 
 
 def add_effect(
-    ax: Axes, feature: FeatureAxis, value_label: str, name: str | None = None, colour: Any = None
+    ax: Axes, feature: Axis, value_label: str, name: str | None = None, colour: Any = None
 ) -> Layer:
     """Record a result that is drawn along a feature, in the next colour unless it has one."""
     kind = f"plot over {_measure(feature)}"
@@ -32,7 +34,7 @@ def add_effect(
     return layer
 
 
-def _measure(feature: FeatureAxis) -> str:
+def _measure(feature: Axis) -> str:
     if feature.time_line is None:
         return "numbers" if feature.numeric else "levels"
     return "dates" if base.has_dates(feature) else str(feature.time_line.unit)
@@ -48,7 +50,7 @@ def label_effects(ax: Axes, **legend_options: Any) -> Axes:
 
 def curve(
     ax: Axes | None,
-    feature: FeatureAxis,
+    feature: Axis,
     grid: Array,
     values: Array,
     value_label: str,
@@ -85,7 +87,7 @@ def curve(
 
 def bundle(
     ax: Axes | None,
-    feature: FeatureAxis,
+    feature: Axis,
     grid: Array,
     curves: Array,
     average: Array,
@@ -114,7 +116,7 @@ def bundle(
 
 
 def steps(
-    ax: Axes | None, feature: FeatureAxis, edges: Array, means: Array, spreads: Array, label: str
+    ax: Axes | None, feature: Axis, edges: Array, means: Array, spreads: Array, label: str
 ) -> Axes:
     """Draw one level for each bin, in a box that reaches `spreads` above and below it."""
     ax = axes(ax)
@@ -133,7 +135,7 @@ def steps(
 
 def regions(
     ax: Axes | None,
-    feature: FeatureAxis,
+    feature: Axis,
     grid: Array,
     curves: Mapping[str, tuple[Array, Array | None]],
     value_label: str,

@@ -7,8 +7,10 @@ import pandas as pd
 from matplotlib import colormaps
 from matplotlib.axes import Axes
 
+from xaikit.core.result import Axis
+from xaikit.core.types import Array
 from xaikit.plots import base
-from xaikit.plots.base import GREY, PALETTE, Array, FeatureAxis, literal, place
+from xaikit.plots.base import GREY, PALETTE, literal, place
 from xaikit.plots.curves import add_effect, feature_axes, label_effects
 from xaikit.plots.layers import layers
 
@@ -17,11 +19,11 @@ _MARKERS = "o^sDv"
 
 def dependence(
     ax: Axes | None,
-    feature: FeatureAxis,
+    feature: Axis,
     cells: "pd.Categorical[Any]",
     values: Array,
     value_label: str,
-    colour_by: "tuple[FeatureAxis, pd.Categorical[Any]] | None",
+    colour_by: "tuple[Axis, pd.Categorical[Any]] | None",
     label: str | None = None,
 ) -> Axes:
     """Draw `values` against a feature's `cells`, coloured by the cells of another feature."""
@@ -65,9 +67,7 @@ def _mark_missing(ax: Axes, edge: float, first: float, rotation: int) -> None:
     ax.axvline(border, color=GREY, linewidth=0.8, linestyle=":")
 
 
-def _by_number(
-    ax: Axes, x: Array, y: Array, feature: FeatureAxis, cells: "pd.Categorical[Any]"
-) -> None:
+def _by_number(ax: Axes, x: Array, y: Array, feature: Axis, cells: "pd.Categorical[Any]") -> None:
     shades = np.append(base.along(feature, cells.categories.to_numpy()), np.nan)[cells.codes]
     shades = shades.astype(float)
     colours = colormaps["viridis"].with_extremes(bad=GREY)

@@ -7,7 +7,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Rectangle
 
-from xaikit.plots.base import GREY, PALETTE, Array, line_height, literal
+from xaikit.core.types import Array
+from xaikit.plots.base import GREY, PALETTE, line_height, literal
 from xaikit.plots.images import picture
 from xaikit.plots.layers import legend, sole_axes
 from xaikit.plots.margins import write

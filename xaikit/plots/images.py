@@ -8,7 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.colors import LinearSegmentedColormap, to_rgba
 
-from xaikit.plots.base import PALETTE, Array, axes, literal
+from xaikit.core.types import Array
+from xaikit.plots.base import PALETTE, axes, literal
 
 # As in the bar plots, blue raises the prediction and orange lowers it. Zero is clear.
 _STOPS = [(0.0, 1, 0.95), (0.5, 1, 0.0), (0.5, 0, 0.0), (1.0, 0, 0.95)]

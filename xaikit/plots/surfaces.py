@@ -5,10 +5,12 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
 
-from xaikit.plots.base import Array, FeatureAxis, literal, place, room
+from xaikit.core.result import Axis
+from xaikit.core.types import Array
+from xaikit.plots.base import literal, place, room
 from xaikit.plots.layers import sole_axes
 
-Features = tuple[FeatureAxis, FeatureAxis]
+Features = tuple[Axis, Axis]
 Grids = tuple[Array, Array]
 _NO_ROWS = "#BDBDBD"
 

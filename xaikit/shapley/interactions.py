@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from xaikit.core.links import link
-from xaikit.core.result import Result
+from xaikit.core.result import Result, takes_most
 from xaikit.core.run import Run
 from xaikit.core.table import Table
 from xaikit.core.types import Data, Feature, Floats, Model, Scale
@@ -150,22 +150,18 @@ class ShapleyInteractions(Result):
         names = pd.Index(list(self.features))
         return pd.DataFrame(matrix, names, names, copy=True)
 
+    @takes_most
     def plot(
         self,
         ax: Axes | None = None,
         *,
         row: int | None = None,
-        max_features: int | None = None,
-        most: int = 12,
+        max_features: int = 12,
         **style: Any,
     ) -> Axes:
-        """Draw the largest parts: features alone, and pairs with both of their halves added.
-
-        It shows up to `max_features` terms. `most` is another name for that argument.
-        """
+        """Draw the largest parts: features alone, and pairs with both of their halves added."""
         from xaikit.plots.bars import bars
 
-        most = most if max_features is None else max_features
         matrix, (i, j) = self.to_frame(row).to_numpy(), np.triu_indices(len(self.features))
         names = [
             f"{self.features[a]} alone" if a == b else f"{self.features[a]} × {self.features[b]}"
@@ -173,4 +169,6 @@ class ShapleyInteractions(Result):
         ]
         parts = pd.Series(matrix[i, j] * np.where(i == j, 1, 2), names)
         size = "mean absolute part" if row is None and len(self.values) > 1 else "part"
-        return bars(ax, parts, f"{size} of the {self.quantity}", most=most, things="terms", **style)
+        return bars(
+            ax, parts, f"{size} of the {self.quantity}", most=max_features, things="terms", **style
+        )

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from xaikit.core.column import ranks
-from xaikit.core.result import Axis, Result
+from xaikit.core.result import Axis, Result, takes_most
 from xaikit.core.table import Table
 from xaikit.core.types import Feature, Floats
 from xaikit.core.validation import closest, position
@@ -94,56 +94,35 @@ class ShapleyValues(Result):
         draw = self.plot_waterfall if len(self.predictions) == 1 else self.plot_beeswarm
         return draw(ax, **options)
 
+    @takes_most
     def plot_waterfall(
-        self,
-        ax: Axes | None = None,
-        *,
-        row: int = 0,
-        max_features: int | None = None,
-        most: int = 12,
+        self, ax: Axes | None = None, *, row: int = 0, max_features: int = 12
     ) -> Axes:
-        """Walk from the base value to the prediction of the row at position `row`.
+        """Walk from the base value to the prediction of the row at position `row`."""
+        from xaikit.plots.attributions import waterfall
 
-        It shows up to `max_features` features. `most` is another name for that argument.
-        """
-        from xaikit.plots.waterfalls import waterfall
-
-        most = most if max_features is None else max_features
         row = position(row, "row", len(self.predictions))
         steps = self.values.iloc[row].set_axis(self._labels(row))
-        return waterfall(ax, steps, self.base, self.quantity, most)
+        return waterfall(ax, steps, self.base, self.quantity, max_features)
 
-    def plot_beeswarm(
-        self, ax: Axes | None = None, *, max_features: int | None = None, most: int = 15
-    ) -> Axes:
-        """Draw a dot for each row and feature, coloured by the feature's value.
+    @takes_most
+    def plot_beeswarm(self, ax: Axes | None = None, *, max_features: int = 15) -> Axes:
+        """Draw a dot for each row and feature, coloured by the feature's value."""
+        from xaikit.plots.attributions import beeswarm
 
-        It shows up to `max_features` features. `most` is another name for that argument.
-        """
-        from xaikit.plots.swarms import beeswarm
-
-        most = most if max_features is None else max_features
         shades = pd.DataFrame({column.name: ranks(column) for column in Table(self.rows).columns})
         shades = shades.reindex(columns=self.values.columns)
-        return beeswarm(ax, self.values, shades, f"Shapley value for the {self.quantity}", most)
+        return beeswarm(
+            ax, self.values, shades, f"Shapley value for the {self.quantity}", max_features
+        )
 
-    def plot_bar(
-        self,
-        ax: Axes | None = None,
-        *,
-        max_features: int | None = None,
-        most: int = 15,
-        **style: Any,
-    ) -> Axes:
-        """Draw each feature's mean absolute value, a measure of its importance.
-
-        It shows up to `max_features` features. `most` is another name for that argument.
-        """
+    @takes_most
+    def plot_bar(self, ax: Axes | None = None, *, max_features: int = 15, **style: Any) -> Axes:
+        """Draw each feature's mean absolute value, a measure of its importance."""
         from xaikit.plots.bars import bars
 
-        most = most if max_features is None else max_features
         label = f"mean |Shapley value| for the {self.quantity}"
-        return bars(ax, self.values.abs().mean(), label, most=most, **style)
+        return bars(ax, self.values.abs().mean(), label, most=max_features, **style)
 
     def plot_dependence(
         self,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from xaikit.core.result import Result
+from xaikit.core.result import Result, takes_most
 from xaikit.core.run import Run
 from xaikit.core.table import Table
 from xaikit.core.types import Data, Floats, Model, Scale
@@ -162,25 +162,18 @@ class LocalSurrogates(Result):
         columns = {"weight": self.values.iloc[row], "std_error": self.std_error.iloc[row]}
         return pd.DataFrame(columns).set_axis(list(self.meanings.iloc[row]))
 
+    @takes_most
     def plot(
-        self,
-        ax: Axes | None = None,
-        *,
-        row: int = 0,
-        max_features: int | None = None,
-        most: int = 12,
-        **style: Any,
+        self, ax: Axes | None = None, *, row: int = 0, max_features: int = 12, **style: Any
     ) -> Axes:
-        """Draw the weights of the row at position `row`, with whiskers for their error.
-
-        It shows up to `max_features` features. `most` is another name for that argument.
-        """
+        """Draw the weights of the row at position `row`, with whiskers for their error."""
         from xaikit.plots.bars import bars
 
-        most = most if max_features is None else max_features
         table = self._row(position(row, "row", len(self.predictions)))
         label = f"weight for the {self.quantity} (fidelity {self.fidelity[row]:.2f})"
-        return bars(ax, table["weight"], label, most=most, errors=self._whiskers(row), **style)
+        return bars(
+            ax, table["weight"], label, most=max_features, errors=self._whiskers(row), **style
+        )
 
     def _whiskers(self, row: int) -> pd.Series[float]:
         return 2 * self._row(row)["std_error"]

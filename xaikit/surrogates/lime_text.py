@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, Any
 
+from xaikit.core.result import takes_most
 from xaikit.core.run import Run
 from xaikit.core.types import Model, Scale
 from xaikit.core.words import SplitText, Tokenizer, highlighted
@@ -93,24 +94,20 @@ class WordWeights(PartWeights):
     text: str
     _pieces: tuple[str, ...]  # of the text, with its words at the odd places
 
-    def plot(
-        self,
-        ax: Axes | None = None,
-        *,
-        max_features: int | None = None,
-        most: int = 12,
-        **style: Any,
-    ) -> Axes:
-        """Draw the largest weights, with whiskers of two standard errors.
-
-        It shows up to `max_features` words. `most` is another name for that argument.
-        """
+    @takes_most
+    def plot(self, ax: Axes | None = None, *, max_features: int = 12, **style: Any) -> Axes:
+        """Draw the largest weights, with whiskers of two standard errors."""
         from xaikit.plots.bars import bars
 
-        most = most if max_features is None else max_features
         label = f"weight for the {self.quantity} (fidelity {self.fidelity:.2f})"
         return bars(
-            ax, self.values, label, most=most, errors=2 * self.std_error, things="words", **style
+            ax,
+            self.values,
+            label,
+            most=max_features,
+            errors=2 * self.std_error,
+            things="words",
+            **style,
         )
 
     def _body_html(self, **limits: Any) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 import pandas as pd
 
-from xaikit.core.result import Result
+from xaikit.core.result import Result, takes_most
 from xaikit.core.types import Floats
 from xaikit.effects.results import Curve, Surface
 from xaikit.importance.results import Importance
@@ -77,15 +77,9 @@ class Band(Result):
         table.index = estimate.values.index
         return table.sort_values("value", ascending=False, kind="stable")
 
-    def plot(
-        self,
-        ax: Axes | None = None,
-        *,
-        max_features: int | None = None,
-        most: int = 20,
-        **style: Any,
-    ) -> Axes:
-        """Draw a curve in its band, `max_features` (or `most`) features, or a band's width."""
+    @takes_most
+    def plot(self, ax: Axes | None = None, *, max_features: int = 20, **style: Any) -> Axes:
+        """Draw a curve in its band, `max_features` features, or a band's width."""
         from xaikit.plots import bars, curves, surfaces
 
         found, ends = self.estimate, (self.lower, self.upper)
@@ -95,9 +89,8 @@ class Band(Result):
         if isinstance(found, Curve):
             curve = found.axis, found.grid, found.values, found.value_label
             return curves.curve(ax, *curve, band=ends, band_label=self._band, **style)
-        most = most if max_features is None else max_features
         band = (*ends, self._band)
-        return bars.bars(ax, found.values, found.value_label, most=most, band=band, **style)
+        return bars.bars(ax, found.values, found.value_label, most=max_features, band=band, **style)
 
 
 def aligned(resampled: Estimate, estimate: Estimate) -> Floats:
