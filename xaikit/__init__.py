@@ -16,9 +16,8 @@ from xaikit.effects.rhale import rhale
 from xaikit.gradients.gradients import gradients
 from xaikit.images.deep_shap import deep_shap
 from xaikit.images.integrated_gradients import integrated_gradients
-from xaikit.images.lime_image import lime_image
 from xaikit.images.saliency import saliency, sanity_check
-from xaikit.images.shapley_image import shapley_image
+from xaikit.images.segments import lime_image, shapley_image
 from xaikit.importance.energy import effect_importance
 from xaikit.importance.permutation import permutation_importance
 from xaikit.importance.refit import refit_importance

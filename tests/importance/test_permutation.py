@@ -252,3 +252,11 @@ def test_a_loss_that_does_not_suit_the_model(loss, y, words):
 def test_max_features_is_the_same_as_most():
     found = xk.permutation_importance(curved, frame(), curved(frame()))
     assert len(found.plot(max_features=2).patches) == len(found.plot(most=2).patches) == 2
+
+
+def test_std_error_is_how_much_the_values_change_with_the_seed():
+    X = frame(100)
+    runs = [xk.permutation_importance(curved, X, curved(X), random_state=k) for k in range(100)]
+    observed = np.std([run.values for run in runs], axis=0, ddof=1)
+    close(np.mean([run.std_error for run in runs], axis=0) / observed, np.ones(3), atol=0.25)
+    close(runs[0].std_error, runs[0].std / np.sqrt(10))

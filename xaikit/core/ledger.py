@@ -67,7 +67,7 @@ class Ledger:
     def expect(self, work: float) -> Advance:
         """Make room in the bar for work that takes about as long as so many predictions."""
         self._bar.total = max(self._bar.total or 0, self._done + work)
-        return lambda share: self._advance(share * work)
+        return lambda share: self.advance(share * work)
 
     def show_bar(self) -> None:
         """Show the bar now, before a long step during which it cannot move."""
@@ -77,7 +77,7 @@ class Ledger:
     def count(self, rows: int) -> None:
         """Record that so many rows were predicted."""
         self.rows_predicted += rows
-        self._advance(rows)
+        self.advance(rows)
 
     def absorb(self, other: "Ledger") -> None:
         """Count as ours the work of a run on a refitted model."""
@@ -85,7 +85,8 @@ class Ledger:
         self.notes += other.notes
         self.count(other.rows_predicted)
 
-    def _advance(self, work: float) -> None:
+    def advance(self, work: float) -> None:
+        """Move the bar on by work that took about as long as so many predictions."""
         self._done += work
         self._bar.total = max(self._bar.total, self._done)
         self._bar.update(work)

@@ -8,9 +8,8 @@ from typing import Any
 import numpy as np
 
 from xaikit.core import boosters
-from xaikit.core.estimators import classes_of
+from xaikit.core.estimators import classes_of, transformed, unwrap
 from xaikit.core.types import Data, Model
-from xaikit.core.unwrap import transformed, unwrap
 
 _LOGISTIC = ("LogisticRegression", "LogisticRegressionCV", "LinearDiscriminantAnalysis")
 # By the name of the link in a loss of scikit-learn's, or of a network's last activation.

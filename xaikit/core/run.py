@@ -5,6 +5,7 @@ from math import prod
 from typing import Any, TypeAlias
 
 import numpy as np
+import pandas as pd
 
 from xaikit.core.batches import in_batches
 from xaikit.core.column import Column, distinct
@@ -100,7 +101,7 @@ class Run(Ledger):
         pairs, which = np.unique(np.argsort(order) * n + value[donors], return_inverse=True)
         rows, given = order[pairs // n], pairs % n
         answers, new = unswapped[rows], np.flatnonzero(given != value[rows])
-        self.expect(donors.size - len(new))(1)  # the predictions that were saved
+        self.advance(donors.size - len(new))  # the predictions that were saved
         if len(new):
             swapped = {column: column.cells[holder[given[new]]] for column in columns}
             answers[new] = self.predict(table, swapped, rows=rows[new], call=call)
@@ -112,21 +113,19 @@ class Run(Ledger):
         rows: Positions,
         backgrounds: Positions,
         present: Array,
-        player_of: Positions | None = None,
+        player_of: Positions,
     ) -> Floats:
-        """Predict rows that take the `present` columns from one row and the rest from another.
+        """Predict rows that take the `present` players from one row and the rest from another.
 
-        `present` is pairs × coalitions × columns, and pair g joins `rows[g]` and `backgrounds[g]`
-        of the table. The predictions are pairs × coalitions. If `present` has a flag for each
-        player instead, `player_of` (pairs × columns) says to which each column belongs.
+        `present` is pairs × coalitions × players, and pair g joins `rows[g]` and `backgrounds[g]`
+        of the table. `player_of` (pairs × columns) says to which player each column belongs.
+        The predictions are pairs × coalitions.
         """
         shape = present.shape[:2]
 
         def inputs(k: Positions) -> Any:
             pair, coalition = np.divmod(k, shape[1])
-            own = present[pair, coalition]
-            if player_of is not None:
-                own = np.take_along_axis(own, player_of[pair], axis=1)
+            own = np.take_along_axis(present[pair, coalition], player_of[pair], axis=1)
             return table.mix(np.where(own, rows[pair, None], backgrounds[pair, None]))
 
         return self._array(shape, inputs)
@@ -136,6 +135,12 @@ class Run(Ledger):
     ) -> Floats:
         """Predict the input that `show` makes of each item, such as the image for a mask."""
         return np.concatenate(list(self.batches(items, show, call=call)))
+
+    def predict_distinct(self, masks: Array, show: Callable[[Array], Any]) -> Floats:
+        """As `predict_each`, for masks that may come again and again. Each is predicted once."""
+        keys = np.array([np.packbits(mask).tobytes() for mask in masks], dtype=object)
+        which, _ = pd.factorize(keys)
+        return self.predict_each(masks[np.unique(which, return_index=True)[1]], show)[which]
 
     def batches(
         self, items: Array, show: Callable[[Any], Any] = np.array, *, call: Call = None

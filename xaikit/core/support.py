@@ -107,10 +107,10 @@ def note_permutation_extrapolates(
     support: Support, groups: Mapping[Hashable, list[Column]], donors: Positions, run: Ledger
 ) -> None:
     """Warn of the features whose shuffle takes many rows far from the data."""
-    found, advance = {}, run.expect(len(groups) * len(donors))
+    found = {}
     for name, columns in groups.items():
         found[name] = support.after_swapping(columns, donors)
-        advance(1 / len(groups))
+        run.advance(len(donors))
     worst = sorted(found, key=lambda name: -found[name][0])
     if far := [name for name in worst if found[name][0] >= _WORTH_A_NOTE]:
         share, partner = found[far[0]]

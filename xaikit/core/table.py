@@ -61,8 +61,8 @@ class Table:
             return values.sum(axis=0) / len(values)  # as `mean`, with less overhead
         return np.average(values, axis=0, weights=self.weights[rows])
 
-    def variance(self, values: Array) -> Any:
-        return self.mean((values - self.mean(values)) ** 2)
+    def variance(self, values: Array, rows: Positions | slice = slice(None)) -> Any:
+        return self.mean((values - self.mean(values, rows)) ** 2, rows)
 
     def __len__(self) -> int:
         return len(self.data)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -23,6 +22,8 @@ if TYPE_CHECKING:
 _BEAM, _PROBES, _MINIMISED = 60, 24, 4
 # From candidates to their predictions, and by how much each misses the target.
 Judge = Callable[[Positions], tuple[Floats, Floats]]
+# A row's own prediction; its examples, their changes, predictions and distances; and a note.
+_Answer = tuple[float, pd.DataFrame, pd.DataFrame, Floats, Floats, str]
 
 
 def counterfactuals(
@@ -105,35 +106,39 @@ def counterfactuals(
     """
     table, goal = Table(X), Target(model, target, output, scale)
     rows, index = table.extended(row)
-    run, answers, remarks = goal.run, [], defaultdict(list)
     cost = whole_number(budget, "budget") + whole_number(n, "n") + 1
-    run.afford(len(index) * cost, "a smaller budget=" + ", fewer rows" * (len(index) > 1))
+    goal.run.afford(len(index) * cost, "a smaller budget=" + ", fewer rows" * (len(index) > 1))
 
-    for i, label in enumerate(index):
-        both = rows.take(np.append(np.arange(len(table)), len(table) + i))
-        options = options_for(both, frozen, bounds, directions, run.notes)
-        judge = partial(goal.judge, partial(_changed_rows, both, options))
-        search = Search(options, judge, budget, random_state)
+    answers = []
+    for i in range(len(index)):
+        with_row = rows.take(np.append(np.arange(len(table)), len(table) + i))
+        options = options_for(with_row, frozen, bounds, directions, goal.run.notes)
+        answers.append(nearest(goal, with_row, options, n, budget, random_state))
+    return _result(answers, index, goal)
 
-        unchanged = np.zeros((1, len(options)), dtype=np.intp)
-        [original], [miss] = judge(unchanged)
-        found = unchanged if miss == 0 else search.run(n)
-        predictions, misses = judge(found)
-        found, predictions = found[misses == 0], predictions[misses == 0]
 
-        if miss == 0:
-            remarks["The row already reaches the target, and is its own example."].append(label)
-        elif len(found) < n:
-            count = f"Only {len(found)}" if len(found) else "none"
-            advice = "Raise budget=, or allow" if search.cut_short else "Allow"
-            remarks[f"{count} found within this budget. {advice} more changes."].append(label)
-        examples = pd.DataFrame(readable(_changed_rows(both, options, found)))
-        changes = _changes(options, found, predictions)
-        answers.append((original, examples, changes, predictions, search.distance(found)))
+def nearest(
+    goal: Target, table: Table, options: list[Options], n: int, budget: int, seed: int | None
+) -> _Answer:
+    """Predict variants of the table's last row, and keep the nearest that reach the target."""
+    variants = partial(_changed_rows, table, options)
+    judge = partial(goal.judge, variants)
+    search, unchanged = Search(options, judge, budget, seed), np.zeros((1, len(options)), np.intp)
+    [original], [miss] = judge(unchanged)
+    found = unchanged if miss == 0 else search.run(n)
+    predictions, misses = judge(found)
+    found, predictions = found[misses == 0], predictions[misses == 0]
 
-    for remark, labels in remarks.items():
-        run.notes.append(f"Row(s) {listing(labels)}: {remark}" if len(index) > 1 else remark)
-    return _result(answers, index, target=goal.text, **run.report())
+    note = "The row already reaches the target, and is its own example." if miss == 0 else ""
+    if miss > 0 and len(found) < n:
+        count = f"Only {len(found)}" if len(found) else "none"
+        advice = "Raise budget=, or allow" if search.cut_short else "Allow"
+        note = f"{count} found within this budget. {advice} more changes."
+    examples, changes = (
+        pd.DataFrame(readable(variants(found))),
+        _changes(options, found, predictions),
+    )
+    return original, examples, changes, predictions, search.distance(found), note
 
 
 class Search:
@@ -330,9 +335,12 @@ class Counterfactuals(Result):
         return recipes(ax, texts, self.distances[own], self.predictions[own], title)
 
 
-def _result(answers: list[Any], index: pd.Index[Any], **fields: Any) -> Counterfactuals:
+def _result(answers: list[_Answer], index: pd.Index[Any], goal: Target) -> Counterfactuals:
     """Put the rows' answers one below the other."""
-    originals, examples, changes, predictions, distances = zip(*answers, strict=True)
+    originals, examples, changes, predictions, distances, notes = zip(*answers, strict=True)
+    for note in filter(None, dict.fromkeys(notes)):
+        labels = listing(label for label, own in zip(index, notes, strict=True) if own == note)
+        goal.run.notes.append(f"Row(s) {labels}: {note}" if len(index) > 1 else note)
 
     def stacked(frames: Any, *levels: str) -> Any:
         if len(index) == 1:
@@ -347,7 +355,8 @@ def _result(answers: list[Any], index: pd.Index[Any], **fields: Any) -> Counterf
         original_predictions=np.array(originals),
         _owners=np.arange(len(index)).repeat([*map(len, examples)]),
         _first_changes=np.cumsum([0, *map(len, changes)]),
-        **fields,
+        target=goal.text,
+        **goal.run.report(),
     )
 
 

@@ -5,18 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from xaikit.core.column import Column
 from xaikit.core.grids import GridSpec, make_grid
-from xaikit.core.progress import part_of
 from xaikit.core.result import Axis
 from xaikit.core.run import Run, rounding_error
 from xaikit.core.table import Table
-from xaikit.core.types import Data, Feature, Model, Positions, Scale
-from xaikit.core.validation import listing, whole_number
+from xaikit.core.types import Data, Feature, Floats, Model, Positions, Scale
+from xaikit.core.validation import whole_number
 from xaikit.effects.ice import individual_curves
-from xaikit.effects.levels import MAX_LEVELS
 from xaikit.effects.results import Region, RegionalEffects, Split
-from xaikit.effects.splitting import best_cut
+from xaikit.effects.splitting import SplitSearch
 
 
 def regional_effects(
@@ -104,65 +101,50 @@ def regional_effects(
     run, table = Run(model, output, scale), Table(X, sample_weight)
     points = make_grid(table.column(feature), grid, run.notes)
     rows = run.sample(table, max_rows, random_state)
-    columns = _splitters(table.select(split_on), points.column, run.notes)
-    in_table, weights = np.searchsorted(table.origin, rows.origin), rows.row_weights
-    n = round(weights.sum())
-    fewest = -(-n // 20) if min_rows is None else whole_number(min_rows, "min_rows")
-    # Trying one column at one depth takes about as long as a few predictions for each row.
-    splitting = 4 * len(columns) * max_depth * len(rows)
-    run.expect(len(points.cells) * len(rows) + splitting)
+    search = SplitSearch(run, table, rows, points, split_on, min_rows, max_depth)
 
     curves = individual_curves(run, rows, points)
     noise, heights = rounding_error(curves), curves.mean(axis=1)
     curves -= heights[:, None]
-    variances, advance = rows.variance(curves), run.expect(splitting)
-    total = weights.sum() * variances.sum()
+    variances = rows.variance(curves)
     if variances.max() <= noise**2:
         run.notes.append("All curves have one shape, so there is nothing to split.")
         max_depth = 0
+    total = rows.row_weights.sum() * variances.sum()  # Q of all rows
+    splits, leaves = grow(search, curves, total, max_depth, min_gain)
 
-    splits, regions = [], []
-    queue: deque[tuple[tuple[str, ...], Positions]] = deque([((), np.arange(len(rows)))])
+    regions = tuple(
+        Region(
+            rule=rule,
+            rows=rows.origin[part],
+            grid=points.values,
+            values=rows.mean(curves[part], part) + rows.mean(heights[part], part),
+            heterogeneity=np.sqrt(rows.variance(curves[part], part)),
+        )
+        for rule, part in leaves
+    )
+    axis = Axis.of(points.column)
+    return RegionalEffects(axis=axis, splits=tuple(splits), regions=regions, **run.report())
+
+
+def grow(
+    search: SplitSearch, curves: Floats, total: float, max_depth: int, min_gain: float
+) -> tuple[list[Split], list[tuple[str, Positions]]]:
+    """Split each region where Q drops most. Gives the splits, and each leaf's rule and rows."""
+    splits, leaves = [], []
+    queue: deque[tuple[tuple[str, ...], Positions]] = deque([((), np.arange(len(curves)))])
     while queue:
         conditions, part = queue.popleft()
-        rule, cut = _rule(conditions), None
-        deviations = curves[part]
-        mean_curve = rows.mean(deviations, part)
-        deviations -= mean_curve
-        if len(conditions) < max_depth:
-            progress = part_of(advance, len(part) / len(rows) / max_depth)
-            cut = best_cut(columns, in_table[part], deviations, weights[part], fewest, progress)
+        cut = search.best_cut(curves, part) if len(conditions) < max_depth else None
         if cut and (gain := float(cut.drop / total)) >= max(min_gain, 1e-12):
-            splits.append(Split(cut.column.name, cut.threshold, cut.levels, gain, rule))
+            splits.append(
+                Split(cut.column.name, cut.threshold, cut.levels, gain, _rule(conditions))
+            )
             for condition, side in zip(cut.conditions, (cut.left, ~cut.left), strict=True):
                 queue.append(((*conditions, condition), part[side]))
         else:
-            region = Region(
-                rule=rule,
-                rows=rows.origin[part],
-                grid=points.values,
-                values=mean_curve + rows.mean(heights[part], part),
-                heterogeneity=np.sqrt(rows.mean(deviations**2, part)),
-            )
-            regions.append(region)
-    return RegionalEffects(
-        axis=Axis.of(points.column), splits=tuple(splits), regions=tuple(regions), **run.report()
-    )
-
-
-def _splitters(columns: list[Column], explained: Column, notes: list[str]) -> list[Column]:
-    others = [column for column in columns if column is not explained]
-    # With a level for nearly every row, as in an id, any curves could be told apart.
-    usable = [
-        c
-        for c in others
-        if c.continuous or (c.kind == "categorical" and len(c.levels) <= MAX_LEVELS)
-    ]
-    if skipped := [column.name for column in others if column not in usable]:
-        notes.append(
-            f"Not split on {listing(skipped)}: not numbers, times or up to {MAX_LEVELS} levels."
-        )
-    return usable
+            leaves.append((_rule(conditions), part))
+    return splits, leaves
 
 
 def _rule(conditions: tuple[str, ...]) -> str:

@@ -8,10 +8,16 @@ import numpy as np
 
 from xaikit.core.column import Column
 from xaikit.core.conditions import cut_conditions
-from xaikit.core.progress import Advance
+from xaikit.core.grids import Grid
+from xaikit.core.run import Run
+from xaikit.core.table import Table
 from xaikit.core.types import Array, Floats, Positions
+from xaikit.core.validation import listing, whole_number
+from xaikit.effects.levels import MAX_LEVELS
 
 _ALL_SUBSETS_UP_TO = 10
+# Trying one column takes about as long as so many predictions for each row.
+_PREDICTIONS_A_TRY = 4
 
 
 @dataclass(frozen=True)
@@ -26,20 +32,52 @@ class Cut:
     levels: tuple[Any, ...] | None = None
 
 
-def best_cut(
-    columns: list[Column],
-    rows: Positions,
-    deviations: Floats,
-    weights: Floats,
-    min_rows: int,
-    advance: Advance,
-) -> Cut | None:
-    """Try the splits of `rows` by each column; `deviations` are their curves less the mean one."""
-    cuts = []
-    for column in columns:
-        cuts.append(_best_cut_by(column, rows, deviations, weights, min_rows))
-        advance(1 / len(columns))
-    return max(filter(None, cuts), key=lambda cut: cut.drop, default=None)
+class SplitSearch:
+    """Tries splits of the `rows`, a sample of `table`, by columns other than that of `grid`."""
+
+    def __init__(
+        self,
+        run: Run,
+        table: Table,
+        rows: Table,
+        grid: Grid,
+        split_on: Any,
+        min_rows: int | None,
+        max_depth: int,
+    ) -> None:
+        self._columns = _splitters(table.select(split_on), grid.column, run.notes)
+        self._rows, self._in_table = rows, np.searchsorted(table.origin, rows.origin)
+        n = round(rows.row_weights.sum())
+        self._min_rows = -(-n // 20) if min_rows is None else whole_number(min_rows, "min_rows")
+        self._run = run
+        run.expect(
+            (len(grid.cells) + _PREDICTIONS_A_TRY * len(self._columns) * max_depth) * len(rows)
+        )
+
+    def best_cut(self, curves: Floats, part: Positions) -> Cut | None:
+        """The best split of the rows at the positions `part`, if there is any."""
+        deviations, weights = curves[part], self._rows.row_weights[part]
+        deviations -= self._rows.mean(deviations, part)
+        cuts, rows = [], self._in_table[part]
+        for column in self._columns:
+            cuts.append(_best_cut_by(column, rows, deviations, weights, self._min_rows))
+            self._run.advance(_PREDICTIONS_A_TRY * len(part))
+        return max(filter(None, cuts), key=lambda cut: cut.drop, default=None)
+
+
+def _splitters(columns: list[Column], explained: Column, notes: list[str]) -> list[Column]:
+    others = [column for column in columns if column is not explained]
+    # With a level for nearly every row, as in an id, any curves could be told apart.
+    usable = [
+        c
+        for c in others
+        if c.continuous or (c.kind == "categorical" and len(c.levels) <= MAX_LEVELS)
+    ]
+    if skipped := [column.name for column in others if column not in usable]:
+        notes.append(
+            f"Not split on {listing(skipped)}: not numbers, times or up to {MAX_LEVELS} levels."
+        )
+    return usable
 
 
 def _best_cut_by(

@@ -11,12 +11,12 @@ import numpy as np
 import pandas as pd
 
 from xaikit.core.column import Column, ranks
+from xaikit.core.estimators import unwrap
 from xaikit.core.pytorch import TorchFunction
 from xaikit.core.result import Result
 from xaikit.core.run import Run
 from xaikit.core.table import Table
 from xaikit.core.types import Data, Floats, Model, Scale
-from xaikit.core.unwrap import unwrap
 from xaikit.core.validation import listing, one_of
 from xaikit.gradients.differences import central_differences, choose_step
 from xaikit.gradients.layers import Network, read_network

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
+from xaikit.core.estimators import is_scaler, unwrap
 from xaikit.core.run import Run
 from xaikit.core.table import Table
 from xaikit.core.types import Floats, Model
-from xaikit.core.unwrap import is_scaler, unwrap
 
 _CHECKED_ROWS = 16
 

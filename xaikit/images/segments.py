@@ -1,4 +1,6 @@
-"""An image cut into segments, any of which can be painted over."""
+"""LIME and Shapley values for an image: paint over some segments, and predict again."""
+
+from __future__ import annotations
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -8,8 +10,11 @@ import pandas as pd
 
 from xaikit.core.pytorch import channels_last
 from xaikit.core.result import Result
-from xaikit.core.types import Array
+from xaikit.core.run import Run
+from xaikit.core.types import Array, Model, Scale
 from xaikit.core.validation import whole_number
+from xaikit.shapley.text import PartValues, part_values
+from xaikit.surrogates.lime_text import PartWeights, weigh_parts
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -17,6 +22,142 @@ if TYPE_CHECKING:
 _SEGMENTS = 30
 # Superpixels of a larger image are found on a reduced copy.
 _MOST_PIXELS = 1_000_000
+
+
+def lime_image(
+    model: Model,
+    image: Any,
+    *,
+    segments: Any = None,
+    fill: Any = None,
+    n_samples: int = 1000,
+    kernel_width: float = 0.25,
+    n_features: int | None = None,
+    output: Any = None,
+    scale: Scale = "probability",
+    random_state: int | None = 0,
+) -> SegmentWeights:
+    r"""Weigh each segment of an image by what its presence adds to the prediction.
+
+    Parameters
+    ----------
+    model : fitted model, function or torch.nn.Module
+        Takes an array of images, each with the shape and dtype of `image`. A module gets them as
+        a tensor of its own dtype, with the channels first. The pixels are never rescaled.
+    image : array of shape (height, width) or (height, width, channels)
+        The image to explain. A tensor has its channels first.
+    segments : int or array of shape (height, width), optional
+        A label for each pixel, or about how many superpixels to find (by SLIC; 30 by default).
+    fill : number, colour or image, optional
+        What replaces a segment that is left out; by default the image's mean colour. A segment
+        that already looks like this gets zero, however much it matters.
+    n_samples : int
+        The number of perturbed images to which the linear model is fitted.
+    kernel_width : float
+        How quickly the weight of a perturbed image falls with its distance from the image.
+    n_features : int, optional
+        Give a weight to only this many segments.
+    output : class label or position, optional
+        What to explain. Of two classes, the second by default.
+    scale : str
+        ``"probability"``, ``"log_odds"``, or ``"raw"`` for the score before the model's link.
+    random_state : int
+        Seeds the choice of the segments that are left out.
+
+    Returns
+    -------
+    SegmentWeights
+        `values` and `std_error` (series by segment), `segments`, `intercept`, `fidelity`,
+        `effective_samples` and `prediction`.
+
+    Notes
+    -----
+    A mask :math:`z` says which segments are kept, and :math:`f(z)` is the prediction for that
+    perturbed image. The weights :math:`w` minimise :math:`\sum_z \pi(z) (f(z) - w_0 - w^T z)^2`,
+    where the kernel :math:`\pi(z)` is largest for the mask that keeps every segment.
+
+    References
+    ----------
+    Ribeiro, Singh and Guestrin (2016), "Why should I trust you? Explaining the predictions of any
+    classifier", KDD.
+
+    Examples
+    --------
+    >>> import numpy as np, xaikit as xk
+    >>> image, halves = np.ones((2, 2)), [[1, 2], [1, 2]]
+    >>> xk.lime_image(lambda I: I[:, 0, 1], image, segments=halves, fill=0).values.idxmax().item()
+    2
+    """
+    run = Run(model, output, scale)
+    parts = SegmentedImage(image, segments, fill, run.show_bar)
+    labels, show = parts.labels, parts.show
+    fields = weigh_parts(run, labels, show, n_samples, kernel_width, n_features, random_state)
+    return SegmentWeights(image=parts.image, segments=parts.segments, **fields, **run.report())
+
+
+def shapley_image(
+    model: Model,
+    image: Any,
+    *,
+    segments: Any = None,
+    fill: Any = None,
+    budget: int = 2000,
+    output: Any = None,
+    scale: Scale = "probability",
+    random_state: int | None = 0,
+) -> SegmentValues:
+    r"""Divide an image's prediction among its segments, by Kernel SHAP.
+
+    Parameters
+    ----------
+    model : fitted model, function or torch.nn.Module
+        Takes an array of images, each with the shape and dtype of `image`. A module gets them as
+        a tensor of its own dtype, with the channels first. The pixels are never rescaled.
+    image : array of shape (height, width) or (height, width, channels)
+        The image to explain. A tensor has its channels first.
+    segments : int or array of shape (height, width), optional
+        A label for each pixel, or about how many superpixels to find (by SLIC; 30 by default).
+    fill : number, colour or image, optional
+        What replaces a segment that is left out; by default the image's mean colour. A segment
+        that already looks like this gets zero, however much it matters.
+    budget : int
+        The coalitions to predict. If that covers them all, the values are exact.
+    output : class label or position, optional
+        What to explain. Of two classes, the second by default.
+    scale : str
+        ``"probability"``, ``"log_odds"``, or ``"raw"`` for the score before the model's link.
+    random_state : int
+        Seeds the choice of the segments that are left out.
+
+    Returns
+    -------
+    SegmentValues
+        `values` and `std_error` (series by segment), `base`, `prediction` and `segments`.
+
+    Notes
+    -----
+    The value :math:`v(S)` of a coalition is the prediction for the image in which all segments
+    outside :math:`S` are replaced by `fill`. Of :math:`m` segments, segment :math:`j` gets
+
+    .. math:: \phi_j = \sum_{S \not\ni j} \frac{|S|!\,(m - |S| - 1)!}{m!}
+        \bigl(v(S \cup \{j\}) - v(S)\bigr).
+
+    References
+    ----------
+    Lundberg and Lee (2017), "A unified approach to interpreting model predictions", NeurIPS.
+
+    Examples
+    --------
+    >>> import numpy as np, xaikit as xk
+    >>> image = np.ones((1, 2))
+    >>> xk.shapley_image(lambda I: I.min((1, 2)), image, segments=[[1, 2]], fill=0).values.tolist()
+    [0.5, 0.5]
+    """
+    run = Run(model, output, scale)
+    parts = SegmentedImage(image, segments, fill, run.show_bar)
+    # A segment that already looks like the paint can earn nothing, and need not play.
+    fields = part_values(run, parts.labels, parts.show, budget, random_state, parts.differs())
+    return SegmentValues(image=parts.image, segments=parts.segments, **fields, **run.report())
 
 
 class SegmentedImage:
@@ -49,25 +190,6 @@ class SegmentedImage:
     def show(self, masks: Array) -> Array:
         """One image for each mask, with the segments that it does not keep painted over."""
         return np.where(masks[:, self._place], self.image, self._paint)
-
-
-class OfSegments(Result):
-    """A result with a value for each label in `segments`, which has the size of `image`."""
-
-    _value_name: ClassVar[str]
-
-    values: "pd.Series[float]"
-    image: Array
-    segments: Array
-
-    def plot(
-        self, ax: "Axes | None" = None, *, most: int | None = None, colorbar: bool = True
-    ) -> "Axes":
-        """Tint each segment by its value; or with `most`, show only so many of the highest."""
-        from xaikit.plots.images import segments
-
-        label = f"{self._value_name} for the {self.quantity}"
-        return segments(ax, self.image, self.segments, self.values, label, most, colorbar)
 
 
 def _checked(image: Any) -> Array:
@@ -107,3 +229,34 @@ def _paint(image: Array, fill: Any) -> Array:
     if colour.shape not in ((), image.shape[2:], image.shape):
         raise ValueError(f"fill must be a number, a colour, or an image of shape {image.shape}.")
     return colour.astype(image.dtype)
+
+
+class OfSegments(Result):
+    """A result with a value for each label in `segments`, which has the size of `image`."""
+
+    _value_name: ClassVar[str]
+
+    values: pd.Series[float]
+    image: Array
+    segments: Array
+
+    def plot(
+        self, ax: Axes | None = None, *, most: int | None = None, colorbar: bool = True
+    ) -> Axes:
+        """Tint each segment by its value; or with `most`, show only so many of the highest."""
+        from xaikit.plots.images import segments
+
+        label = f"{self._value_name} for the {self.quantity}"
+        return segments(ax, self.image, self.segments, self.values, label, most, colorbar)
+
+
+class SegmentWeights(OfSegments, PartWeights):
+    """A weight for each label in `segments`, which has the height and width of `image`."""
+
+    _value_name = "weight"
+
+
+class SegmentValues(OfSegments, PartValues):
+    """`values` lead from `base`, for the image all painted over, to its `prediction`."""
+
+    _value_name = "Shapley value"

@@ -76,7 +76,8 @@ def permutation_importance(
     Returns
     -------
     LossImportance
-        `values`, and `std` over the repeats, as series; `baseline`, the original loss.
+        `values`, their `std_error`, and the `std` over the repeats, as series; `baseline`, the
+        original loss. `std_error` and `std` measure only the randomness of the shuffles.
 
     Notes
     -----
@@ -104,12 +105,7 @@ def permutation_importance(
     rows = run.sample(Table(X, sample_weight), max_rows, random_state)
     score, scored = Loss(loss, run, rows, y), rows.grouped(groups, features)
     strata = _strata(rows, given, run.notes)
-    cost = (len(scored) * whole_number(repeats, "repeats") + 1) * len(rows)
-    run.afford(cost, "max_rows=, fewer features= or repeats=")
-    support = Support(rows)
-    run.expect(len(scored) * len(support.rows) + cost)
-    trial = _shuffle(strata[support.rows], None, np.random.default_rng(0))
-    note_permutation_extrapolates(support, scored, trial, run)
+    _check_plan(run, rows, scored, strata, whole_number(repeats, "repeats"))
 
     original, rng = run.predict(rows, call=score.call), np.random.default_rng(random_state)
     baseline = np.full(repeats, score.of(original))
@@ -132,6 +128,18 @@ def _shuffle(strata: Positions, weights: Floats | None, rng: np.random.Generator
     totals = np.bincount(strata, weights)
     drawn = np.cumsum(totals)[strata] - uniform * totals[strata]
     return order[np.searchsorted(np.cumsum(weights[order])[:-1], drawn)]
+
+
+def _check_plan(
+    run: Run, rows: Table, scored: Mapping[Hashable, list[Column]], strata: Positions, repeats: int
+) -> None:
+    """Refuse too many predictions, and warn of shuffles that take rows far from the data."""
+    cost = (len(scored) * repeats + 1) * len(rows)
+    run.afford(cost, "max_rows=, fewer features= or repeats=")
+    support = Support(rows)
+    run.expect(len(scored) * len(support.rows) + cost)
+    trial = _shuffle(strata[support.rows], None, np.random.default_rng(0))
+    note_permutation_extrapolates(support, scored, trial, run)
 
 
 def _strata(table: Table, given: Any, notes: list[str]) -> Positions:

@@ -72,7 +72,8 @@ def refit_importance(
     Returns
     -------
     LossImportance
-        `values`, and `std` over the folds, as series; `baseline`, the loss with all features.
+        `values`, their `std_error`, and the `std` over the folds, as series; `baseline`, the loss
+        with all features. The folds share training rows, so `std_error` can be too small.
 
     Notes
     -----

@@ -38,7 +38,7 @@ class Importance(Result):
 
     @takes_most
     def plot(self, ax: Axes | None = None, *, max_features: int = 20, **style: Any) -> Axes:
-        """Draw the `max_features` largest, with whiskers of one `std`, if any."""
+        """Draw the `max_features` largest, with whiskers for the spread that the table gives."""
         from xaikit.plots.bars import bars
 
         return bars(
@@ -50,12 +50,19 @@ class Importance(Result):
 
 
 class LossImportance(Importance):
-    """How much `loss` worsens from its `baseline` without each feature, and its `std` over runs."""
+    """How much `loss` worsens from its `baseline` without each feature.
+
+    `values` is a mean over runs, such as shuffles or folds. `std` is the standard deviation of the
+    runs, and `std_error` is that divided by the square root of their number.
+    """
 
     std: pd.Series[float]
+    std_error: pd.Series[float]
     baseline: float
     loss: str
     kind: str
+
+    _spread = "std"  # the field that the table and the whiskers show
 
     @property
     def title(self) -> str:
@@ -77,10 +84,10 @@ class LossImportance(Importance):
 
     def to_frame(self) -> pd.DataFrame:
         """One line for each feature, the most important first."""
-        return super().to_frame().assign(std=self.std)
+        return super().to_frame().assign(**{self._spread: getattr(self, self._spread)})
 
     def _bar_options(self) -> dict[str, Any]:
-        return {"errors": self.std, "origin": 1 if self.kind == "ratio" else 0}
+        return {"errors": getattr(self, self._spread), "origin": 1 if self.kind == "ratio" else 0}
 
 
 def compare_losses(
@@ -92,7 +99,7 @@ def compare_losses(
     method: str,
 ) -> LossImportance:
     """Set each feature's losses, one for each run, against the losses with all features."""
-    run.note_sample_is_outside("std")
+    run.note_sample_is_outside("std and std_error")
     losses = pd.DataFrame(dict(without))
     if kind == "difference":
         scores = losses.sub(baseline, axis=0)
@@ -106,6 +113,7 @@ def compare_losses(
     return LossImportance(
         values=scores.mean(),
         std=scores.std(),
+        std_error=scores.sem(),
         baseline=float(baseline.mean()),
         loss=loss,
         kind=kind,

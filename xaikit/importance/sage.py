@@ -11,7 +11,7 @@ from xaikit.core.table import Table
 from xaikit.core.types import Array, Data, Floats, Model, Positions
 from xaikit.core.validation import whole_number
 from xaikit.importance.losses import Loss, LossSpec
-from xaikit.importance.results import Importance
+from xaikit.importance.results import LossImportance
 
 
 def sage(
@@ -114,8 +114,16 @@ def sage(
 
     run.note_sample_is_outside("std_error")
     found = pd.DataFrame(gains, columns=list(players))
-    fields: Any = {"method": "SAGE", "loss": score.name, "baseline": score.of(full[:, 0])}
-    return SageValues(values=found.mean(), std_error=found.sem(), **fields, **run.report())
+    return SageValues(
+        values=found.mean(),
+        std=found.std(),
+        std_error=found.sem(),
+        baseline=score.of(full[:, 0]),
+        loss=score.name,
+        kind="difference",
+        method="SAGE",
+        **run.report(),
+    )
 
 
 def _gain(score: Loss, before: Floats, after: Floats) -> float:
@@ -124,25 +132,11 @@ def _gain(score: Loss, before: Floats, after: Floats) -> float:
     return 2 * (score.of(before.mean(axis=1)) - score.of(after.mean(axis=1))) - halves
 
 
-class SageValues(Importance):
+class SageValues(LossImportance):
     """Each feature's part of the reduction of the `loss`, which ends at `baseline`."""
 
-    std_error: "pd.Series[float]"
-    baseline: float
-    loss: str
-
-    title = "SAGE values"
+    title, _spread = "SAGE values", "std_error"
 
     @property
-    def value_label(self) -> str:
-        return f"reduction of {self.loss} (SAGE)"
-
-    def _summary(self) -> str:
-        return f"The {self.value_label}; {self.rows_predicted:,} rows predicted."
-
-    def to_frame(self) -> pd.DataFrame:
-        """One line for each feature, the most important first."""
-        return super().to_frame().assign(std_error=self.std_error)
-
-    def _bar_options(self) -> dict[str, Any]:
-        return {"errors": self.std_error}
+    def _measure(self) -> str:
+        return f"reduction of {self.loss}"

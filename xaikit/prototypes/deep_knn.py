@@ -77,36 +77,30 @@ def deep_knn(
     >>> xk.deep_knn(lambda X: X, X, y, rows, calibration=known, k=2).credibility.tolist()
     [1.0, 0.25]
     """
-    if not isinstance(calibration, tuple | list) or len(calibration) != 2:
-        raise TypeError("calibration must be a pair: held-out examples, and their labels.")
-    (rows, index), (known, _) = _like(X, rows, "rows"), _like(X, calibration[0], "calibration")
-    labels = _labels_for(X, y, "y")
+    (rows, index), labels = _like(X, rows, "rows"), _labels_for(X, y, "y")
     classes, targets = np.unique(labels, return_inverse=True)
-    truth = _positions(_labels_for(known, calibration[1], "The calibration labels"), classes)
+    known, truth = _calibration_set(X, calibration, classes)
     if whole_number(k, "k") > len(X):
         raise ValueError(f"k is {k}, but X has only {len(X):,} examples.")
-
     layers, names = _layers_of(model)
     with settings(batch_size=current().batch_size or _BATCH):
         run = Run(layers)
     run.afford(len(X) + len(known) + len(rows), "fewer rows")
+
+    def nonconformity(neighbours: Positions) -> Positions:
+        """For each example and class, how many neighbours have another label."""
+        others = [(targets[neighbours] != c).sum(axis=(1, 2)) for c in range(len(classes))]
+        return np.column_stack(others)
+
     stored = _activations(run, X)
     around_known, neighbours = (_nearest(stored, _activations(run, d), k) for d in (known, rows))
+    calibrated = np.sort(nonconformity(around_known)[np.arange(len(known)), truth])
+    as_bad = len(known) - np.searchsorted(calibrated, nonconformity(neighbours))
+    p_values = (1 + as_bad) / (1 + len(known))
 
-    votes, own_votes = (
-        np.column_stack([(targets[near] == c).sum(axis=(1, 2)) for c in range(len(classes))])
-        for near in (neighbours, around_known)
-    )
-    # A nonconformity as large or larger is the same as this many votes or fewer.
-    calibrated = np.sort(own_votes[np.arange(len(known)), truth])
-    p_values = (1 + np.searchsorted(calibrated, votes, side="right")) / (1 + len(known))
+    votes = neighbours[0].size - nonconformity(neighbours)
     ranked = np.sort(np.pad(p_values, ((0, 0), (1, 0))), axis=1)
-
-    if copies := _copies(readable(X), readable(known), around_known[:, 0, 0]):
-        run.notes.append(
-            f"{copies:,} of the {len(known):,} calibration examples are also in X. Each votes "
-            "for itself, which makes the p-values too low unless new rows repeat X as often."
-        )
+    _note_copies(readable(X), readable(known), around_known[:, 0, 0], run.notes)
     return DeepKNN(
         predictions=classes[votes.argmax(axis=1)],
         credibility=ranked[:, -1],
@@ -208,23 +202,32 @@ def _labels_for(X: Data, y: Any, name: str) -> Array:
     return labels
 
 
-def _positions(labels: Array, classes: Array) -> Positions:
+def _calibration_set(X: Data, calibration: Any, classes: Array) -> tuple[Data, Positions]:
+    """The examples in the form of X, and the position of each one's label among the `classes`."""
+    if not isinstance(calibration, tuple | list) or len(calibration) != 2:
+        raise TypeError("calibration must be a pair: held-out examples, and their labels.")
+    known, _ = _like(X, calibration[0], "calibration")
+    labels = _labels_for(known, calibration[1], "The calibration labels")
     places = pd.Index(classes).get_indexer(pd.Index(labels))
     if (places < 0).any():
         raise ValueError(
             f"The calibration labels {listing(pd.unique(labels[places < 0]))} are not in y, "
             f"which has {listing(classes)}."
         )
-    return places
+    return known, places
 
 
-def _copies(X: Data, known: Data, nearest: Positions) -> int:
-    """How many of the `known` examples equal their nearest neighbour."""
+def _note_copies(X: Data, known: Data, nearest: Positions, notes: list[str]) -> None:
+    """Warn if some of the `known` examples equal their nearest neighbour."""
     a, b = (
         pd.DataFrame(np.reshape(np.asarray(d), (len(known), -1)))
         for d in (X.take(nearest, axis=0), known)
     )
-    return int((a.eq(b) | a.isna() & b.isna()).all(axis=1).sum())
+    if copies := int((a.eq(b) | a.isna() & b.isna()).all(axis=1).sum()):
+        notes.append(
+            f"{copies:,} of the {len(known):,} calibration examples are also in X. Each votes "
+            "for itself, which makes the p-values too low unless new rows repeat X as often."
+        )
 
 
 class DeepKNN(Result):

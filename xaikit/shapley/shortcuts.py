@@ -4,10 +4,10 @@ from typing import Any
 
 import numpy as np
 
+from xaikit.core.estimators import is_scaler, unwrap
 from xaikit.core.links import link
 from xaikit.core.progress import part_of
 from xaikit.core.types import Floats, Positions
-from xaikit.core.unwrap import is_scaler, unwrap
 from xaikit.gradients.layers import read_network
 from xaikit.shapley.removal import Cost, MarginalRemoval
 from xaikit.trees.parse import note_unread, parse

@@ -11,8 +11,7 @@ from xaikit.core.run import Run
 from xaikit.core.table import Table
 from xaikit.core.types import Data, Floats, Model, Scale
 from xaikit.core.validation import check_level
-from xaikit.surrogates.lime import LocalSurrogates, default_width, labelled
-from xaikit.surrogates.local import fit_surrogate
+from xaikit.surrogates.lime import LocalSurrogates, default_width, fit_surrogate, labelled
 from xaikit.surrogates.neighbours import Neighbours
 
 # Below this share of effective samples, the intervals are too narrow by a tenth or more.

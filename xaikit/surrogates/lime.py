@@ -2,21 +2,27 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable
+from numbers import Real
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from xaikit.core.progress import Advance
 from xaikit.core.result import Result, takes_most
 from xaikit.core.run import Run
 from xaikit.core.table import Table
-from xaikit.core.types import Data, Floats, Model, Scale
-from xaikit.core.validation import position
-from xaikit.surrogates.local import Surrogate, fit_surrogate
-from xaikit.surrogates.neighbours import Neighbours
+from xaikit.core.types import Array, Data, Floats, Model, Positions, Scale
+from xaikit.core.validation import position, whole_number
+from xaikit.surrogates.neighbours import Neighbours, Samples
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+# From samples, their predictions and their proximity to the weights and their standard errors.
+Regression = Callable[[Floats, Floats, Floats], tuple[Floats, Floats]]
+_BLOCK = 64
 
 
 def lime(
@@ -111,8 +117,106 @@ def lime(
     return LocalSurrogates(**labelled(surrogates, neighbours), **run.report())
 
 
+def fit_surrogate(
+    samples: Samples,
+    width: float,
+    n_features: int | None,
+    notes: list[str],
+    advance: Advance,
+    regression: Regression | None = None,
+) -> Surrogate:
+    """Fit a weighted linear model to the predictions, and measure its fidelity on fresh samples."""
+    (z, fresh_z), (y, fresh_y), distances = (np.split(a, [samples.n]) for a in samples[:3])
+    proximity, fresh_proximity = (_proximity(squares, width) for squares in distances)
+    keep = np.flatnonzero((z != z[0]).any(axis=0))
+    if n_features is not None and whole_number(n_features, "n_features") < len(keep):
+        keep = keep[_forward_selection(z[:, keep], y, proximity, n_features, advance)]
+        notes.append(
+            f"Kept {n_features} features, added one by one; the errors ignore that choice."
+        )
+    else:
+        advance(1)
+
+    weights, errors = np.zeros((2, z.shape[1]))
+    weights[keep], errors[keep] = (regression or _least_squares)(z[:, keep], y, proximity)
+    intercept = float(proximity @ (y - z @ weights))
+
+    effective = float(1 / (proximity**2).sum())
+    if effective < 10 * (len(keep) + 1):
+        notes.append(
+            "Few samples carry nearly all the weight, so neither the weights nor their errors can "
+            "be trusted. Raise kernel_width or n_samples."
+        )
+    fidelity = _r_squared(fresh_y, intercept + fresh_z @ weights, fresh_proximity, notes)
+    return Surrogate(weights, errors, intercept, fidelity, effective)
+
+
+def _proximity(squared_distances: Floats, width: float) -> Floats:
+    """exp(-D² / 2 width²), scaled to add up to one, and in such a way that it never underflows."""
+    if not isinstance(width, Real) or not width > 0:
+        raise ValueError(f"kernel_width must be a positive number, not {width!r}.")
+    weights = np.exp((squared_distances.min() - squared_distances) / (2 * width**2))
+    return np.asarray(weights / weights.sum())
+
+
+def _weighted(values: Array, proximity: Floats) -> Floats:
+    """Centred and scaled so that ordinary least squares on the result is the weighted one."""
+    weighted = values.astype(float)  # the only copy, since that of a long text is large
+    weighted -= proximity @ weighted
+    np.multiply(weighted.T, np.sqrt(proximity), out=weighted.T)
+    return weighted
+
+
+def _least_squares(z: Floats, y: Floats, proximity: Floats) -> tuple[Floats, Floats]:
+    design, target = _weighted(z, proximity), _weighted(y, proximity)
+    scale = np.sqrt(np.einsum("ij,ij->j", design, design))
+    scale[scale == 0] = 1
+    scales = np.outer(scale, scale)
+    inverse = np.linalg.pinv(design.T @ design / scales, 1e-13, hermitian=True) / scales
+    influence = inverse @ design.T
+    weights = influence @ target
+    # The model is no line plus even noise, so each sample counts with its own residual (HC3).
+    leverage = np.einsum("ji,ji->i", design.T, influence) + proximity
+    left_out = (target - design @ weights) / np.maximum(1 - leverage, 1e-6)
+    return weights, np.sqrt(influence**2 @ left_out**2)
+
+
+def _forward_selection(
+    z: Array, y: Floats, proximity: Floats, count: int, advance: Advance
+) -> Positions:
+    """Add, one at a time, the column that explains most of what the others have left."""
+    design, target = _weighted(z, proximity), _weighted(y, proximity)
+    chosen: list[int] = []
+    for _ in range(count):
+        norms = np.maximum(np.einsum("ij,ij->j", design, design), np.finfo(float).tiny)
+        gains = (target @ design) ** 2 / norms
+        gains[chosen] = -1
+        chosen.append(best := int(gains.argmax()))
+        column, slopes = design[:, best].copy(), design[:, best] @ design / norms[best]
+        for k in range(0, len(slopes), _BLOCK):  # in blocks, to avoid a second copy
+            design[:, k : k + _BLOCK] -= np.outer(slopes[k : k + _BLOCK], column).T
+        advance(1 / count)
+    return np.sort(chosen)
+
+
+def _r_squared(y: Floats, line: Floats, proximity: Floats, notes: list[str]) -> float:
+    spread = proximity @ (y - proximity @ y) ** 2
+    if np.ptp(y) == 0 or spread == 0:
+        notes.append("The prediction is the same for all nearby samples, so fidelity is undefined.")
+        return float("nan")
+    return float(1 - proximity @ (y - line) ** 2 / spread)
+
+
 def default_width(table: Table) -> float:
     return float(0.75 * np.sqrt(len(table.columns)))
+
+
+class Surrogate(NamedTuple):
+    values: Floats
+    std_error: Floats
+    intercept: float
+    fidelity: float
+    effective_samples: float
 
 
 def labelled(surrogates: list[Surrogate], neighbours: Neighbours) -> dict[str, Any]:

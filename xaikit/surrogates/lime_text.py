@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from xaikit.core.result import takes_most
+import numpy as np
+import pandas as pd
+
+from xaikit.core.progress import Advance
+from xaikit.core.result import Result, takes_most
 from xaikit.core.run import Run
-from xaikit.core.types import Model, Scale
+from xaikit.core.types import Array, Floats, Model, Scale
 from xaikit.core.words import SplitText, Tokenizer, highlighted
-from xaikit.surrogates.local import PartWeights, weigh_parts
+from xaikit.surrogates.lime import fit_surrogate
+from xaikit.surrogates.neighbours import Samples, n_fresh
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+
+_MANY_PARTS = 1000
 
 
 def lime_text(
@@ -86,6 +94,82 @@ def lime_text(
         run, words.labels, words.show, n_samples, kernel_width, n_features, random_state
     )
     return WordWeights(text=text, _pieces=words.pieces, **fields, **run.report())
+
+
+def weigh_parts(
+    run: Run,
+    parts: pd.Index[Any],
+    show: Callable[[Array], Any],
+    n_samples: int,
+    width: float,
+    n_features: int | None,
+    random_state: int | None,
+) -> dict[str, Any]:
+    """LIME for a text or an image: the fields of `PartWeights`.
+
+    `show` makes the model's input from masks of the parts kept.
+    """
+    d, total = len(parts), n_fresh(n_samples) + n_samples
+    advance, rng = _afford(run, parts, n_samples, n_features), np.random.default_rng(random_state)
+
+    kept = rng.integers(d, size=total)
+    kept[[0, n_samples]] = d  # the samples to fit on and the fresh ones each begin with the whole
+    masks = np.array([rng.random(d).argsort() < count for count in kept])
+    predictions = run.predict_distinct(masks, show)
+    cosine_distances = 1 - np.sqrt(kept / d)
+    samples = Samples(masks, predictions, cosine_distances**2, n_samples)
+    fit = fit_surrogate(samples, width, n_features, run.notes, advance)
+
+    series = {"values": pd.Series(fit.values, parts), "std_error": pd.Series(fit.std_error, parts)}
+    return fit._asdict() | series | {"prediction": float(predictions[0])}
+
+
+def _afford(run: Run, parts: pd.Index[Any], n_samples: int, n_features: int | None) -> Advance:
+    """Refuse a call that cannot succeed, and make room in the progress bar for the fit."""
+    d = len(parts)
+    cost = min(n_fresh(n_samples) + n_samples - 1, 2**d)
+    run.afford(cost, "a smaller n_samples=")
+    fitting = cost * min(d / _MANY_PARTS, 1)  # for many parts, about as long as the predictions
+    run.expect(cost + fitting)
+    if d > _MANY_PARTS:
+        if n_features is None and d >= n_samples:
+            raise ValueError(
+                f"{n_samples:,} samples cannot determine the weights of {d:,} {parts.name}s. Keep "
+                f"the most important, as with n_features=20, or explain fewer {parts.name}s."
+            )
+        run.show_bar()
+    return run.expect(fitting)
+
+
+class PartWeights(Result):
+    """What the presence of each part adds to the `prediction`, according to a local surrogate."""
+
+    values: pd.Series[float]
+    std_error: pd.Series[float]
+    intercept: float
+    fidelity: float
+    effective_samples: float
+    prediction: float
+
+    @property
+    def predictions(self) -> Floats:
+        """The `prediction` in an array, as the methods for tables give it."""
+        return np.array([self.prediction])
+
+    @property
+    def title(self) -> str:
+        return f"LIME weights by {self.values.index.name}"
+
+    def _summary(self) -> str:
+        return (
+            f"Explains the {self.quantity}, {self.prediction:.3g}. Fidelity {self.fidelity:.2f}; "
+            f"effective sample size {self.effective_samples:,.0f}."
+        )
+
+    def to_frame(self) -> pd.DataFrame:
+        """One line for each part, the largest weight first."""
+        table = pd.DataFrame({"weight": self.values, "std_error": self.std_error})
+        return table.sort_values("weight", key=abs, ascending=False, kind="stable")
 
 
 class WordWeights(PartWeights):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,12 +14,26 @@ from xaikit.core.progress import part_of
 from xaikit.core.run import Run
 from xaikit.core.table import Table
 from xaikit.core.types import Array, Cells, Floats, Positions
-from xaikit.surrogates.local import Samples, n_fresh
+from xaikit.core.validation import whole_number
 
 # The least share of samples that agree with the row on a feature, however rare its value.
 MIN_SHARE = 0.05
 _FEW_VALUES = 4
 _REMEMBERED = 4
+
+
+class Samples(NamedTuple):
+    """What the surrogate sees, and what the model says. The first `n` are for fitting."""
+
+    z: Array
+    y: Floats
+    squared_distances: Floats
+    n: int
+
+
+def n_fresh(n_samples: int) -> int:
+    """How many more samples are drawn, to score a fit on what it has not seen."""
+    return max(whole_number(n_samples, "n_samples", minimum=10) // 5, 50)
 
 
 class Neighbours:

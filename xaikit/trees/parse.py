@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from xaikit.core.boosters import library_of
+from xaikit.core.estimators import is_scaler, unwrap
 from xaikit.core.links import link, raw_scale
 from xaikit.core.output import Output
 from xaikit.core.run import Run
 from xaikit.core.table import Table
-from xaikit.core.unwrap import is_scaler, unwrap
 from xaikit.trees import from_catboost, from_lightgbm, from_sklearn, from_xgboost
 from xaikit.trees.structure import Ensemble, NotTrees
 

@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from xaikit.core.estimators import is_scaler, transformed, unwrap
 from xaikit.core.output import Output
 from xaikit.core.table import Table
 from xaikit.core.types import Floats, Positions
-from xaikit.core.unwrap import is_scaler, transformed, unwrap
 from xaikit.trees.structure import Ensemble, NotTrees, Trees, joined
 
 

@@ -1,5 +1,7 @@
 """The bootstrap: draw the rows again with replacement, explain again, and see what moves."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from inspect import signature
@@ -109,7 +111,7 @@ def bootstrap(
     if training is None and call.method in (pdp, ice):
         estimate, resamples = _from_curves(call, n_resamples, rng)
     else:
-        estimate, resamples = _from_calls(call, training, hold_rows, n_resamples, rng)
+        estimate, resamples = resample(call, training, hold_rows, n_resamples, rng)
 
     source: Source = "rows" if refit is None else "refit" if hold_rows else "rows and refit"
     notes = dict.fromkeys([*call.notes, *estimate.notes, _MEANING[source]])
@@ -123,6 +125,42 @@ def bootstrap(
         notes=(*notes, *_cautions(resamples, level)),
         rows_predicted=call.rows_predicted,
     )
+
+
+def resample(
+    call: Call, training: _Training | None, hold_rows: bool, count: int, rng: np.random.Generator
+) -> tuple[Estimate, Floats]:
+    """The estimate, and the method's values for `count` draws of the rows with replacement."""
+    n, resamples = len(call.table), []
+    # Rows that both train and explain the model must be drawn once, for both.
+    same = training and pd.DataFrame(training.table.data).equals(pd.DataFrame(call.table.data))
+    with closing(Job(1 + count, "fewer resamples")) as job:
+        with job.step(stands_for=1 + count):
+            estimate = call.first()
+        for _ in range(count):
+            model, rows = call.model, rng.integers(n, size=n)
+            if training:
+                seen = rows if same else rng.integers(len(training.y), size=len(training.y))
+                model = training.fit(seen, _seed(rng), estimate.output)
+            with job.step():
+                again = call.again(model, np.arange(n) if hold_rows else rows, _seed(rng))
+            resamples.append(aligned(again, estimate))
+    return estimate, np.array(resamples)
+
+
+def _from_curves(call: Call, count: int, rng: np.random.Generator) -> tuple[Estimate, Floats]:
+    """The estimate, and the mean of each resample of the rows' own curves."""
+    with closing(Job(3, "no band")) as job:
+        with job.step(stands_for=2):
+            estimate = call.first()
+        with job.step():
+            curves = call.curves()
+        means = []
+        for k in range(count):
+            rows = rng.integers(len(curves), size=len(curves))
+            means.append(call.table.mean(curves[rows], rows))
+            job.show(k / count)
+    return estimate, np.array(means)
 
 
 class _Training:
@@ -149,42 +187,6 @@ class _Training:
             )
         clone = fresh(self.model, seed, reseed=True)
         return fitted(clone, self.table.rows(rows), self.y, self.weights, rows)
-
-
-def _from_curves(call: Call, count: int, rng: np.random.Generator) -> tuple[Estimate, Floats]:
-    """The estimate, and the mean of each resample of the rows' own curves."""
-    with closing(Job(3, "no band")) as job:
-        with job.step(stands_for=2):
-            estimate = call.first()
-        with job.step():
-            curves = call.curves()
-        means = []
-        for k in range(count):
-            rows = rng.integers(len(curves), size=len(curves))
-            means.append(call.table.mean(curves[rows], rows))
-            job.show(k / count)
-    return estimate, np.array(means)
-
-
-def _from_calls(
-    call: Call, training: _Training | None, hold_rows: bool, count: int, rng: np.random.Generator
-) -> tuple[Estimate, Floats]:
-    """The estimate, and the method's values for each resample."""
-    n, resamples = len(call.table), []
-    # Rows that both train and explain the model must be drawn once, for both.
-    same = training and pd.DataFrame(training.table.data).equals(pd.DataFrame(call.table.data))
-    with closing(Job(1 + count, "fewer resamples")) as job:
-        with job.step(stands_for=1 + count):
-            estimate = call.first()
-        for _ in range(count):
-            model, rows = call.model, rng.integers(n, size=n)
-            if training:
-                seen = rows if same else rng.integers(len(training.y), size=len(training.y))
-                model = training.fit(seen, _seed(rng), estimate.output)
-            with job.step():
-                again = call.again(model, np.arange(n) if hold_rows else rows, _seed(rng))
-            resamples.append(aligned(again, estimate))
-    return estimate, np.array(resamples)
 
 
 def _seed(rng: np.random.Generator) -> int:
