@@ -29,7 +29,7 @@ def raw(model, output=None):
     "model",
     [
         make_pipeline(StandardScaler(), LogisticRegression()),
-        GradientBoostingClassifier(n_estimators=3, loss="exponential"),
+        GradientBoostingClassifier(n_estimators=3, loss="exponential", random_state=0),
         network(),
     ],
 )

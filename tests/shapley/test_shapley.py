@@ -219,7 +219,8 @@ def test_a_sample_of_one_background_row_has_an_unknown_error():
 def test_whole_number_weights_repeat_the_background(method):
     X, weights = frame(20), np.arange(20) % 4
     network = MLPRegressor(hidden_layer_sizes=[5], max_iter=5, random_state=0)
-    model = (network if method == "deep" else DecisionTreeRegressor()).fit(X, curved(X))
+    tree = DecisionTreeRegressor(random_state=0)
+    model = (network if method == "deep" else tree).fit(X, curved(X))
     weighted = xk.shapley_values(model, X, X[:3], method=method, sample_weight=weights)
     repeated = xk.shapley_values(model, X.loc[X.index.repeat(weights)], X[:3], method=method)
     close(weighted.values, repeated.values)
@@ -275,8 +276,8 @@ def test_rows_that_are_not_there(key, error, words):
     ],
 )
 def test_most_is_another_name_for_max_features(plot):
-    new, old, every = (
-        [label.get_text() for label in plot()(**given).get_yticklabels()]
-        for given in ({"max_features": 1}, {"most": 1}, {})
+    options = {"max_features": 1}, {"most": 1}, {}, {"max_features": None}
+    new, old, every, default = (
+        [label.get_text() for label in plot()(**given).get_yticklabels()] for given in options
     )
-    assert new == old and len(new) < len(every)
+    assert new == old and len(new) < len(every) and default == every

@@ -134,7 +134,7 @@ def test_classifiers_are_read_on_the_scale_in_which_their_trees_add_up():
 @pytest.mark.usefixtures("always_read")
 def test_stumps_do_not_interact_and_an_unused_feature_is_exactly_flat():
     X, y = draw(2, blanks=False)
-    stumps = fitted(GradientBoostingRegressor(max_depth=1), X, y)
+    stumps = fitted(GradientBoostingRegressor(max_depth=1, random_state=0), X, y)
     assert not xk.h_statistic(stumps, X).pairwise.to_numpy().any()
     assert np.ptp(xk.pdp(stumps, X, "flat", grid=np.arange(37.0)).values) == 0
 

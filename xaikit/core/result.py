@@ -8,17 +8,14 @@ from dataclasses import dataclass
 from functools import wraps
 from html import escape
 from inspect import signature
-from typing import TYPE_CHECKING, Any, TypeVar, cast, dataclass_transform
+from typing import Any, TypeVar, cast, dataclass_transform
 
 import numpy as np
 import pandas as pd
 
 from xaikit.core.column import Column
 from xaikit.core.times import TimeLine
-from xaikit.core.types import Array, Feature, Floats
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from xaikit.core.types import Array, Axes, Feature, Floats
 
 _ROWS_SHOWN, _RUG_MARKS = 24, 300
 # Keeps MathJax, in JupyterLab and in a book, from reading a user's dollar signs as maths.
@@ -135,8 +132,9 @@ def takes_most(plot: _Plot) -> _Plot:
 
     @wraps(plot)
     def either(*args: Any, **options: Any) -> Any:
-        if "most" in options:
-            options.setdefault("max_features", options.pop("most"))
+        counts = options.pop("max_features", None), options.pop("most", None)
+        if given := [count for count in counts if count is not None]:
+            options["max_features"] = given[0]
         return plot(*args, **options)
 
     own = signature(plot).parameters

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,12 +12,9 @@ import pandas as pd
 from xaikit.core.polars import readable
 from xaikit.core.result import Result
 from xaikit.core.table import Table
-from xaikit.core.types import Array, Data, Feature, Floats, Model, Positions, Scale
+from xaikit.core.types import Array, Axes, Data, Feature, Floats, Model, Positions, Scale
 from xaikit.core.validation import listing, position, whole_number
 from xaikit.counterfactuals.constraints import Options, Target, options_for
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _BEAM, _PROBES, _MINIMISED = 60, 24, 4
 # From candidates to their predictions, and by how much each misses the target.
@@ -58,7 +55,7 @@ def counterfactuals(
         The class that the model's `predict` must give, or a range of the output, ends included.
         For a function, the class is the most probable one.
     n : int
-        The most examples. None only adds changes to a nearer one.
+        The most examples to return. No example is a nearer one with further changes added.
     frozen : feature or list of features
         These stay as they are. So do dates.
     bounds : mapping, optional

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
 
 from xaikit.core.result import Axis, Frozen, Result
-from xaikit.core.types import Array, Feature, Floats, Positions
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from xaikit.core.types import Array, Axes, Feature, Floats, Positions
 
 
 class Curve(Result):

@@ -100,38 +100,46 @@ def rhale(
     if min_rows is not None and fewest > n:
         raise ValueError(f"min_rows is {fewest:,}, but only {n:,} rows have {feature!r}.")
 
-    edges = np.linspace(x.min(), x.max(), cells + 1)
+    edges = candidates = np.linspace(x.min(), x.max(), cells + 1)
     if not column.constant:
-        costs = _bin_costs(edges, x, slopes[known], weights, fewest, discount)
-        edges = edges[_cheapest_path(costs)]
+        costs = bin_costs(x, slopes[known], candidates, weights, fewest, discount)
+        edges = candidates[shortest_path(costs)]
     return accumulate_slopes("RHALE", run, column, slopes, edges)
 
 
-def _bin_costs(
-    edges: Floats, x: Floats, slopes: Floats, weights: Floats, fewest: int, discount: float
+def bin_costs(
+    x: Floats, slopes: Floats, candidates: Floats, weights: Floats, fewest: int, discount: float
 ) -> Floats:
-    """The cost of a bin from edge a to edge b, at [a, b]; infinite if it has too few rows."""
-    cell, deviations = bin_index(edges, x), slopes - np.average(slopes, weights=weights)
+    """The cost of a bin from candidate a to b, at [a, b]; infinite if it has too few rows."""
+    n, variance = _counts_and_variances(x, slopes, candidates, weights)
+    factor = 1 - discount * n / n.max()
+    width = (candidates[None, :] - candidates[:, None]) / (candidates[-1] - candidates[0])
+    # A fee for each bin, just above rounding error, keeps a straight stretch in one piece.
+    fee = 1e-12 * np.average(slopes**2, weights=weights)
+    return np.where(n >= fewest, factor * variance * width + fee, np.inf)
+
+
+def shortest_path(costs: Floats) -> Positions:
+    """The edges of the cheapest run of bins from the first candidate to the last."""
+    best, previous = np.zeros(len(costs)), np.zeros(len(costs), dtype=np.intp)
+    for b in range(1, len(costs)):
+        totals = best[:b] + costs[:b, b]
+        best[b], previous[b] = totals.min(), totals.argmin()
+    path = [len(costs) - 1]
+    while path[0] > 0:
+        path.insert(0, previous[path[0]])
+    return np.array(path)
+
+
+def _counts_and_variances(
+    x: Floats, slopes: Floats, candidates: Floats, weights: Floats
+) -> tuple[Floats, Floats]:
+    """Of the slopes between each two candidates, all from differences of running sums."""
+    cell, deviations = bin_index(candidates, x), slopes - np.average(slopes, weights=weights)
 
     def sums(values: Floats) -> Floats:
-        upto = np.append(0, np.cumsum(np.bincount(cell, values, len(edges) - 1)))
+        upto = np.append(0, np.cumsum(np.bincount(cell, values, len(candidates) - 1)))
         return np.asarray(upto[None, :] - upto[:, None])
 
     n, total, squares = sums(weights), sums(weights * deviations), sums(weights * deviations**2)
-    variance = (squares - total**2 / np.maximum(n, 1)) / np.maximum(n - 1, 1)
-    width = (edges[None, :] - edges[:, None]) / (edges[-1] - edges[0])
-    # A fee for each bin, just above rounding error, keeps a straight stretch in one piece.
-    fee = 1e-12 * np.average(slopes**2, weights=weights)
-    return np.where(n >= fewest, (1 - discount * n / n.max()) * variance * width + fee, np.inf)
-
-
-def _cheapest_path(costs: Floats) -> Positions:
-    """The edges of the cheapest run of bins from the first edge to the last."""
-    best, previous = np.zeros(len(costs)), np.zeros(len(costs), dtype=np.intp)
-    for end in range(1, len(costs)):
-        totals = best[:end] + costs[:end, end]
-        previous[end], best[end] = totals.argmin(), totals.min()
-    path = [len(costs) - 1]
-    while path[-1] > 0:
-        path.append(previous[path[-1]])
-    return np.array(path[::-1])
+    return n, (squares - total**2 / np.maximum(n, 1)) / np.maximum(n - 1, 1)

@@ -95,11 +95,7 @@ def _best_cut_by(
         sums = np.add.reduceat(sums, np.cumsum(sizes) - sizes)
     best_drop, best_side = 0.0, None
     for order in _orders(column, codes, sums, counts):
-        n_left, sum_left = np.cumsum(counts[order[:-1]]), sums[order[:-1]]
-        np.cumsum(sum_left, axis=0, out=sum_left)
-        n_right = counts.sum() - n_left
-        drops = np.einsum("ij,ij->i", sum_left, sum_left) * (1 / n_left + 1 / n_right)
-        drops[np.minimum(n_left, n_right) < min_rows] = 0
+        drops = fast_drops(sums[order[:-1]], counts[order[:-1]], counts.sum(), min_rows)
         if drops.max() > best_drop:
             best_drop, best_side = float(drops.max()), order[: drops.argmax() + 1]
     if best_side is None:
@@ -108,6 +104,18 @@ def _best_cut_by(
     describe = _numeric if column.continuous else _categorical
     on_left, words = describe(column, codes, on_left)
     return Cut(best_drop, column, on_left[group], **words)
+
+
+def fast_drops(sums: Floats, counts: Array, n: float, min_rows: int) -> Floats:
+    """Q(R) - Q(left) - Q(right) for a cut of `n` rows after each value. It overwrites `sums`.
+
+    `counts` are the rows with each value, and `sums` add up their deviations from the region's
+    mean curve. With s for the sum on the left, the drop is |s|² (1 / n_left + 1 / n_right).
+    """
+    s, n_left = np.cumsum(sums, axis=0, out=sums), np.cumsum(counts)
+    n_right = n - n_left
+    drops = np.einsum("ij,ij->i", s, s) * (1 / n_left + 1 / n_right)
+    return np.where(np.minimum(n_left, n_right) < min_rows, 0, drops)
 
 
 def _orders(column: Column, codes: Positions, sums: Floats, counts: Array) -> Iterator[Positions]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import warnings
 from functools import partial
 from itertools import count
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 import pandas as pd
@@ -16,13 +16,10 @@ from xaikit.core.pytorch import TorchFunction
 from xaikit.core.result import Result
 from xaikit.core.run import Run
 from xaikit.core.table import Table
-from xaikit.core.types import Data, Floats, Model, Scale
+from xaikit.core.types import Axes, Data, Floats, Model, Scale
 from xaikit.core.validation import listing, one_of
 from xaikit.gradients.differences import central_differences, choose_step
 from xaikit.gradients.layers import Network, read_network
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 Method = Literal["auto", "analytic", "autograd", "central"]
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,14 +11,11 @@ from xaikit.core.batches import chunks
 from xaikit.core.result import Result
 from xaikit.core.run import Run
 from xaikit.core.table import Table
-from xaikit.core.types import Array, Floats, Model, Scale
+from xaikit.core.types import Array, Axes, Floats, Model, Scale
 from xaikit.core.validation import listing, position, whole_number
 from xaikit.gradients.gradients import differentiate
 from xaikit.images.deep_shap import PixelAttributions, completeness
 from xaikit.images.saliency import ImageRun
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 def integrated_gradients(

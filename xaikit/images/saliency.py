@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 import pandas as pd
@@ -14,12 +14,9 @@ from xaikit.core.output import Output
 from xaikit.core.pytorch import is_module
 from xaikit.core.result import Result
 from xaikit.core.run import Run
-from xaikit.core.types import Array, Floats, Positions
+from xaikit.core.types import Array, Axes, Floats, Positions
 from xaikit.core.validation import one_of, position
 from xaikit.images.networks import AutogradNetwork, CourseNetwork, TorchNetwork
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 Method = Literal["gradient", "gradient_x_input", "guided", "grad_cam"]
 
@@ -68,8 +65,8 @@ def saliency(
     -----
     The gradient is :math:`\partial s / \partial x`, for the score :math:`s` and the image
     :math:`x`. Guided backpropagation sets negative signals to zero at each ReLU on the way back.
-    Grad-CAM is :math:`\max(0, \sum_k w_k A_k)`, interpolated to the size of the image, where
-    :math:`A_k` is a feature map and :math:`w_k` the mean of :math:`\partial s / \partial A_k`.
+    Grad-CAM is :math:`\max(0, \sum_k \alpha_k A_k)`, interpolated to the size of the image, where
+    :math:`A_k` is a feature map and :math:`\alpha_k` the mean of :math:`\partial s / \partial A_k`.
 
     References
     ----------
@@ -105,9 +102,14 @@ def saliency_maps(
         return network.gradient(images, targets) * images
     if method == "guided":
         return network.guided_gradient(images, targets)
-    feature_maps, slopes = network.feature_maps(images, targets, layer)
-    weights = slopes.mean(axis=(1, 2), keepdims=True)
-    coarse = np.maximum((weights * feature_maps).sum(axis=3), 0)
+    return grad_cam(network, layer, images, targets)
+
+
+def grad_cam(network: Any, layer: str | None, images: Array, targets: Positions) -> Any:
+    """Weigh each feature map by its mean derivative, add up, and enlarge to the image's size."""
+    A, derivatives = network.feature_maps(images, targets, layer)
+    alpha = derivatives.mean(axis=(1, 2), keepdims=True)
+    coarse = np.maximum((alpha * A).sum(axis=3), 0)
     down, across = (_interpolation(network, coarse.shape[k], images.shape[k]) for k in (1, 2))
     return down @ coarse @ across.T
 

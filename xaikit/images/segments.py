@@ -1,9 +1,13 @@
-"""LIME and Shapley values for an image: paint over some segments, and predict again."""
+"""LIME and Shapley values for an image: paint over some segments, and predict again.
+
+Only the parts differ from those of a text, so the sampling and the fits are those for words:
+`weigh_parts` in surrogates/lime_text.py, and `part_values` in shapley/text.py.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -11,13 +15,10 @@ import pandas as pd
 from xaikit.core.pytorch import channels_last
 from xaikit.core.result import Result
 from xaikit.core.run import Run
-from xaikit.core.types import Array, Model, Scale
+from xaikit.core.types import Array, Axes, Model, Scale
 from xaikit.core.validation import whole_number
 from xaikit.shapley.text import PartValues, part_values
 from xaikit.surrogates.lime_text import PartWeights, weigh_parts
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _SEGMENTS = 30
 # Superpixels of a larger image are found on a reduced copy.

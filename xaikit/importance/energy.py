@@ -99,7 +99,7 @@ def _ale_energy(run: Run, rows: Table, column: Column) -> float:
     bins = bins_or_levels(rows, column, _BINS, run.notes)
     at_lower, at_upper = run.predict_at_edges(rows, bins)
     curve = np.append(0, np.cumsum(bins.means(at_upper - at_lower)))
-    return bins.mean_at_rows(curve - bins.mean_at_rows(curve), power=2)
+    return bins.mean_at_rows(curve - bins.mean_at_rows(curve), power=2)  # the mean square
 
 
 def _pdp_energy(run: Run, rows: Table, column: Column) -> float:

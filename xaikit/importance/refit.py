@@ -95,15 +95,8 @@ def refit_importance(
     'x2'
     """
     one_of(kind, "kind", KINDS)
-    if isinstance(estimator, type):
-        raise TypeError(f"{estimator.__name__} is a class. Pass an instance of it.")
-    if not hasattr(estimator, "fit"):
-        raise TypeError(
-            "refit_importance needs an estimator that it can clone and fit. "
-            "For a plain function, use permutation_importance."
-        )
     ledger = Ledger()
-    check_refits(estimator, ledger.notes)
+    _check_estimator(estimator, ledger.notes)
     table = ledger.sample(Table(X, sample_weight), max_rows, random_state)
     check_positions(cv, table)
     target, scored = table.target(y), table.grouped(groups, features)
@@ -115,13 +108,16 @@ def refit_importance(
         f"Each feature was made constant, and the model refitted on {len(folds)} fold(s)."
     )
 
+    def refit_without(removed: list[Column], train: Positions) -> Run:
+        reduced = table.rows(train, _constant(removed, len(train)))
+        model = fitted(fresh(estimator, random_state), reduced, target, weights, train)
+        with settings(progress=False):  # one bar shows all fits together
+            return Run(model, output)
+
     losses = np.empty((1 + len(scored), len(folds)))
     for j, removed in enumerate([[], *scored.values()]):
         for k, (train, test) in enumerate(folds):
-            reduced = table.rows(train, _constant(removed, len(train)))
-            model = fitted(fresh(estimator, random_state), reduced, target, weights, train)
-            with settings(progress=False):  # one bar shows all fits together
-                run = Run(model, output)
+            run = refit_without(removed, train)
             score = Loss(loss, run, table, y, test)
             answers = run.predict(table, _constant(removed, len(test)), rows=test, call=score.call)
             losses[j, k] = score.of(answers)
@@ -147,6 +143,17 @@ def fitted(estimator: Any, X: Data, y: Array, weights: Array | None, rows: Posit
         name, step = step.steps[-1]
         path += f"{name}__"
     return estimator.fit(X, y[rows], **{f"{path}sample_weight": weights[rows]})
+
+
+def _check_estimator(estimator: Any, notes: list[str]) -> None:
+    if isinstance(estimator, type):
+        raise TypeError(f"{estimator.__name__} is a class. Pass an instance of it.")
+    if not hasattr(estimator, "fit"):
+        raise TypeError(
+            "refit_importance needs an estimator that it can clone and fit. "
+            "For a plain function, use permutation_importance."
+        )
+    check_refits(estimator, notes)
 
 
 def check_refits(estimator: Any, notes: list[str]) -> None:

@@ -3,17 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from xaikit.core.ledger import Ledger
 from xaikit.core.result import Result, takes_most
-from xaikit.core.types import Floats
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from xaikit.core.types import Axes, Floats
 
 KINDS = ("difference", "ratio")
 

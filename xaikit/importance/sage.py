@@ -94,21 +94,22 @@ def sage(
     player_of = {column: j for j, columns in enumerate(players.values()) for column in columns}
     rows, chance = np.arange(n), table.row_weights / table.row_weights.sum()
 
-    def mean_prediction(kept: Array, background: Positions) -> Any:
-        """With each row's `kept` players, over each half of its background: rows × 2."""
+    def remove(kept: Array, donors: Positions) -> Any:
+        """Each row's mean prediction with only its `kept` players, over each half of its donors."""
         own = kept[:, [player_of[column] for column in table.columns]]
-        pairs = np.column_stack([rows.repeat(2 * half), background.ravel()])
+        pairs = np.column_stack([rows.repeat(2 * half), donors.ravel()])
         answers = run.predict_each(
             pairs, lambda p: table.mix(np.where(own[p[:, 0]], p[:, :1], p[:, 1:])), call=score.call
         )
         return answers.reshape(n, 2, half, *answers.shape[1:]).mean(axis=2)
 
+    # Remove features, measure the loss, and summarise by the mean gain over random orders.
     full = np.stack([run.predict(table, call=score.call)] * 2, axis=1)
     empty, gains = np.broadcast_to(table.mean(full), full.shape), []
     for _ in range(repeats):
         arrival = rng.permuted(np.tile(np.arange(m), (n, 1)), axis=1)  # an order for each row
-        background = rng.choice(n, (n, 2, half), p=chance)
-        partial = [mean_prediction(arrival < k, background) for k in range(1, m)]
+        donors = rng.choice(n, (n, 2, half), p=chance)
+        partial = [remove(arrival < k, donors) for k in range(1, m)]
         after = np.stack([empty, *partial, full])  # the predictions after 0, 1, ..., m arrivals
         gains.append([_gain(score, after[k, rows], after[k + 1, rows]) for k in arrival.T])
 
@@ -140,3 +141,6 @@ class SageValues(LossImportance):
     @property
     def _measure(self) -> str:
         return f"reduction of {self.loss}"
+
+    def _summary(self) -> str:
+        return f"The {self.value_label}; {self.rows_predicted:,} rows predicted."

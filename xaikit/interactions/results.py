@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from xaikit.core.column import Column
 from xaikit.core.result import Result, takes_most
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from xaikit.core.types import Axes
 
 
 class HStatistic(Result):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import autograd.numpy as anp
 import numpy as np
@@ -14,13 +14,10 @@ from scipy.special import softmax
 
 from xaikit.core.output import Output
 from xaikit.core.result import Result
-from xaikit.core.types import Array, Floats, Positions
+from xaikit.core.types import Array, Axes, Floats, Positions
 from xaikit.core.validation import whole_number
 from xaikit.nets.cnn import CNN, LAYERS, STRIDE, grey_images, in_batches
 from xaikit.nets.training import Weights
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _EPSILON = 0.01
 

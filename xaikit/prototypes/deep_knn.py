@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -15,12 +15,9 @@ from xaikit.core.result import Result
 from xaikit.core.run import Run
 from xaikit.core.settings import current, settings
 from xaikit.core.table import Table
-from xaikit.core.types import Array, Data, Floats, Positions
+from xaikit.core.types import Array, Axes, Data, Floats, Positions
 from xaikit.core.validation import listing, position, whole_number
 from xaikit.prototypes.prototypes import are_images
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _BATCH = 250  # a layer can be many times the size of its input
 _SHOWN = 8

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from numbers import Real
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -14,11 +14,8 @@ from xaikit.core.column import Column
 from xaikit.core.ledger import Ledger
 from xaikit.core.result import Result
 from xaikit.core.table import Table
-from xaikit.core.types import Array, Data, Floats, Positions
+from xaikit.core.types import Array, Axes, Data, Floats, Positions
 from xaikit.core.validation import listing, whole_number
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 # One line of numbers for each row: an array, or a sparse matrix if there are very many levels.
 Points: TypeAlias = Any
@@ -140,7 +137,7 @@ def choose_prototypes(
     chosen, mmd2 = np.empty(n, dtype=np.intp), np.empty(n)
     covered = np.zeros(len(density))  # each row's summed similarity to the prototypes so far
     for k in range(n):
-        # For every candidate at once, the mean similarities if it were the next prototype.
+        # MMD² = mean K[P, P] - 2 mean K[P, :] + mean K, with each row in turn added to the set P.
         within = (covered[chosen[:k]].sum() + 2 * covered + 1) / (k + 1) ** 2
         between = (density[chosen[:k]].sum() + density) / (k + 1)
         after = within - 2 * between + within_data

@@ -4,19 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable
 from itertools import compress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from xaikit.core.ledger import Ledger
 from xaikit.core.result import Result
+from xaikit.core.types import Axes
 from xaikit.core.validation import listing
 from xaikit.shapley.removal import MAX_EXACT_PLAYERS, all_coalitions
 from xaikit.shapley.values import shapley
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 def shapley_game(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
-from typing import TYPE_CHECKING, Any, Literal, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 import pandas as pd
@@ -12,14 +12,11 @@ from xaikit.core.links import link
 from xaikit.core.result import Result, takes_most
 from xaikit.core.run import Run
 from xaikit.core.table import Table
-from xaikit.core.types import Data, Feature, Floats, Model, Scale
+from xaikit.core.types import Axes, Data, Feature, Floats, Model, Scale
 from xaikit.core.validation import one_of, position
 from xaikit.shapley.removal import MarginalRemoval
 from xaikit.shapley.shortcuts import from_trees
-from xaikit.shapley.values import Solver, contributions, marginal_games, shapley
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
+from xaikit.shapley.values import Solver, marginal_contributions, marginal_games, shapley
 
 Method = Literal["auto", "exact", "tree", "tree_path"]
 
@@ -123,7 +120,8 @@ def interactions(payoffs: Floats) -> Floats:
     values = np.zeros((len(payoffs), m, m))
     for k in range(1, m):
         # What k contributes is a game of the others; j's value in it is their interaction.
-        values[:, :k, k] = values[:, k, :k] = shapley(contributions(payoffs, k))[:, :k] / 2
+        game = marginal_contributions(payoffs, k)
+        values[:, :k, k] = values[:, k, :k] = shapley(game)[:, :k] / 2
     values[:, range(m), range(m)] = shapley(payoffs) - values.sum(axis=2)
     return values
 

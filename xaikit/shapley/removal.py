@@ -44,6 +44,18 @@ class Games:
         payoffs = self.v(np.broadcast_to(between, (len(self.empty), *between.shape)))
         return np.column_stack([self.empty, payoffs, self.full])
 
+    def along_orders(self, U: Array) -> Floats:
+        """The payoffs after 0 to m arrivals. `U` (games × orders × m - 1 × m) lacks both ends."""
+        n, n_orders, n_steps, m = U.shape
+        between = self.v(U.reshape(n, n_orders * n_steps, m)).reshape(n, n_orders, n_steps)
+        ends = np.broadcast_to([self.empty, self.full], (n_orders, 2, n)).transpose(2, 0, 1)
+        return np.concatenate([ends[..., :1], between, ends[..., 1:]], axis=2)
+
+    def over_complements(self, U: Array) -> Floats:
+        """By how much each coalition's payoff exceeds that of its complement."""
+        ours, others = np.split(self.v(np.concatenate([U, ~U], axis=1)), 2, axis=1)
+        return np.asarray(ours - others)
+
 
 def all_coalitions(m: int) -> Array:
     """Every coalition, as flags; number k holds the players whose bits are set in k."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,12 +11,9 @@ import pandas as pd
 from xaikit.core.column import ranks
 from xaikit.core.result import Axis, Result, takes_most
 from xaikit.core.table import Table
-from xaikit.core.types import Feature, Floats
+from xaikit.core.types import Axes, Feature, Floats
 from xaikit.core.validation import closest, position
 from xaikit.shapley.removal import MarginalRemoval
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 class ShapleyValues(Result):

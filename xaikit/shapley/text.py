@@ -3,21 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from xaikit.core.result import Result
 from xaikit.core.run import Run
-from xaikit.core.types import Array, Floats, Model, Scale
+from xaikit.core.types import Array, Axes, Floats, Model, Scale
 from xaikit.core.validation import whole_number
 from xaikit.core.words import SplitText, Tokenizer, highlighted
 from xaikit.shapley.removal import Games
 from xaikit.shapley.values import Solver
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 
 def shapley_text(

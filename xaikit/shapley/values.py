@@ -42,10 +42,10 @@ def shapley(payoffs: Floats) -> Floats:
     m = payoffs.shape[1].bit_length() - 1
     size = np.bitwise_count(np.arange(2 ** (m - 1)))  # of each coalition S of the other players
     p = np.array([1 / (m * comb(m - 1, s)) for s in range(m)])[size]  # |S|! (m - |S| - 1)! / m!
-    return np.column_stack([contributions(payoffs, j) @ p for j in range(m)])
+    return np.column_stack([marginal_contributions(payoffs, j) @ p for j in range(m)])
 
 
-def contributions(payoffs: Floats, j: int) -> Floats:
+def marginal_contributions(payoffs: Floats, j: int) -> Floats:
     """v(S ∪ {j}) - v(S) for every S without j. Coalition k has the players whose bits k has."""
     without_j, with_j = np.moveaxis(payoffs.reshape(len(payoffs), -1, 2, 2**j), 2, 0)
     return np.reshape(with_j - without_j, (len(payoffs), -1))
@@ -170,38 +170,43 @@ def shapley_values(
     return ShapleyValues.of(removal, solver.method, values, errors, removal.base)
 
 
-def sampling(games: Games, n_orders: int, rng: np.random.Generator) -> Floats:
-    """The marginal contributions along random orders, each averaged with its reverse."""
-    n, m = len(games.empty), games.m
-    place = rng.random((n, n_orders, m)).argsort(axis=2)  # of each player in the order
-    place = np.stack([place, m - 1 - place], axis=2).reshape(n, 2 * n_orders, m)
-    arrived = place[:, :, None, :] < np.arange(1, m)[:, None]
-    payoffs = games.v(arrived.reshape(n, 2 * n_orders * (m - 1), m)).reshape(n, 2 * n_orders, m - 1)
-    ends = np.broadcast_to([games.empty, games.full], (2 * n_orders, 2, n)).transpose(2, 0, 1)
-    gains = np.diff(payoffs, prepend=ends[..., :1], append=ends[..., 1:])
-    return np.asarray(np.take_along_axis(gains, place, axis=2).reshape(n, -1, 2, m).mean(axis=2))
+def sample_orders(games: Games, n_orders: int, rng: np.random.Generator) -> Floats:
+    """The marginal contributions along random orders, each averaged with its reverse.
 
-
-def kernel(games: Games, n_coalitions: int, rng: np.random.Generator) -> Floats:
-    """Kernel SHAP without bias: one estimate from each random coalition and its complement.
-
-    The coalitions of one player, and of all but one, weigh most and are all evaluated. Their fit
-    is already exact unless three players interact. The sampled coalitions correct it, through the
-    closed form of the weighted least squares (Covert and Lee 2021), so nothing is left to a
-    matrix that a small sample could make singular.
+    The first axis of every array runs over the games.
     """
     n, m = len(games.empty), games.m
-    sizes = np.arange(2, m - 1)
-    mass = m / (sizes * (m - sizes))  # the Shapley kernel, summed over each size
-    size = rng.choice(sizes, (n, n_coalitions, 1), p=mass / mass.sum())
-    drawn = rng.random((n, n_coalitions, m)).argsort(axis=2) < size
-    z = np.concatenate([np.broadcast_to(np.eye(m, dtype=bool), (n, m, m)), drawn], axis=1)
-    ours, others = np.split(games.v(np.concatenate([z, ~z], axis=1)), 2, axis=1)
-    alone, sampled = np.split((ours - others) / 2, [m], axis=1)
+    place = rng.random((n, n_orders, m)).argsort(axis=2)  # of each player in the order
+    place = np.stack([place, m - 1 - place], axis=2).reshape(n, 2 * n_orders, m)  # and reversed
+    U = place[:, :, None, :] < np.arange(1, m)[:, None]  # the first 1, 2, ..., m - 1 arrivals
+    contributions = np.take_along_axis(np.diff(games.along_orders(U)), place, axis=2)
+    return np.asarray(contributions.reshape(n, -1, 2, m).mean(axis=2))
 
-    fit = alone - alone.mean(axis=1, keepdims=True) + (games.full - games.empty)[:, None] / m
-    residuals = sampled - np.einsum("nkm,nm->nk", drawn - 0.5, fit)
-    return np.asarray(fit[:, None] + mass.sum() * (drawn - size / m) * residuals[..., None])
+
+def kernel_shap(games: Games, n_coalitions: int, rng: np.random.Generator) -> Floats:
+    """Kernel SHAP without bias: one estimate from each random coalition and its complement.
+
+    The weighted least squares has a closed form that is linear in the payoffs (Covert and Lee
+    2021). It is used here, since a small sample could make the regression's matrix singular.
+    """
+    n, m = len(games.empty), games.m
+    # Draw coalitions U by the Shapley kernel. Summed over a size s, it is (m - 1) / (s (m - s)),
+    # and the closed form multiplies that by m / (m - 1).
+    sizes = np.arange(2, m - 1)
+    mass = m / (sizes * (m - sizes))
+    size = rng.choice(sizes, (n, n_coalitions, 1), p=mass / mass.sum())
+    U = rng.random((n, n_coalitions, m)).argsort(axis=2) < size
+
+    # The coalitions of one player, and their complements, weigh most and are all evaluated.
+    singles = np.broadcast_to(np.eye(m, dtype=bool), (n, m, m))
+    paired = games.over_complements(np.concatenate([singles, U], axis=1)) / 2
+    of_singles, of_U = np.split(paired, [m], axis=1)
+
+    # Their fit adds up, and is exact unless three players interact. Its residuals on U correct it.
+    total = games.full - games.empty
+    fit = of_singles - of_singles.mean(axis=1, keepdims=True) + total[:, None] / m
+    residuals = of_U - np.einsum("nkm,nm->nk", U - 0.5, fit)
+    return np.asarray(fit[:, None] + mass.sum() * (U - size / m) * residuals[..., None])
 
 
 @dataclass(frozen=True)
@@ -217,7 +222,7 @@ class Solver:
         if self.is_exact(games.m):
             values = self.formula(games.all_payoffs())
             return values, np.zeros_like(values)
-        estimate = sampling if self.method == "sampling" else kernel
+        estimate = sample_orders if self.method == "sampling" else kernel_shap
         draws = estimate(games, self._n_draws(games.m), rng)
         return draws.mean(axis=1), draws.var(axis=1, ddof=1) / draws.shape[1]
 

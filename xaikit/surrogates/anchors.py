@@ -1,9 +1,11 @@
 """Anchors: a rule under which the model's decision for a row almost always stays the same."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,12 +15,9 @@ from xaikit.core.column import Column
 from xaikit.core.conditions import cut_conditions
 from xaikit.core.result import Result
 from xaikit.core.table import Table
-from xaikit.core.types import Array, Data, Feature, Floats, Model, Positions, Scale
+from xaikit.core.types import Array, Axes, Data, Feature, Floats, Model, Positions, Scale
 from xaikit.core.validation import whole_number
 from xaikit.counterfactuals.constraints import Target, own_class
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _BEAM = 4
 
@@ -36,7 +35,7 @@ def anchors(
     scale: Scale = "probability",
     sample_weight: Any = None,
     random_state: int | None = 0,
-) -> "Anchor":
+) -> Anchor:
     r"""Search for a short rule that holds for a row, and almost always gives the same decision.
 
     Parameters
@@ -91,8 +90,6 @@ def anchors(
     >>> found.features, found.precision, found.coverage
     (('owner', 'income'), 1.0, 0.25)
     """
-    from scipy.stats import beta
-
     if not 0 < precision < 1:
         raise ValueError(f"precision must be above 0 and below 1, not {precision!r}.")
     rules = _Rules(Table(X, sample_weight), row, whole_number(bins, "bins", 2), random_state)
@@ -103,27 +100,15 @@ def anchors(
     n_rules = whole_number(max_conditions, "max_conditions") * _BEAM * len(rules.conditions)
     goal.run.afford(n * (n_rules + 21), "a lower precision=, or fewer max_conditions= or bins=")
 
-    seen: dict[Rule, float] = {}
-
-    def promising(candidates: list[Rule]) -> Iterator[Rule]:
-        """The rules that seem precise enough: the shortest first, and of those the widest."""
-        for _ in range(max_conditions + 1):
-            candidates.sort(key=rules.coverage, reverse=True)
-            seen.update(rules.precisions(goal, candidates, n))
-            yield from (rule for rule in candidates if seen[rule] >= precision)
-            candidates = rules.longer(sorted(candidates, key=lambda rule: -seen[rule])[:_BEAM])
-
-    for test, rule in enumerate(promising([()]), 1):
-        seen |= rules.precisions(goal, [rule], 10 * n)
-        hits, risk = seen[rule] * 10 * n, 0.05 / (test * (test + 1))
-        if confirmed := bool(beta.ppf(risk, hits, 10 * n - hits + 1) >= precision):
-            break
-    else:
-        rule, confirmed = max(seen, key=lambda rule: seen[rule]), False
-        seen |= rules.precisions(goal, [rule], 10 * n)  # the best of many estimates is too high
+    candidates = promising_rules(goal, rules, precision, max_conditions, n)
+    rule = first_confirmed(goal, rules, candidates, precision, 10 * n)
+    confirmed = rule is not None
+    if rule is None:
+        rule = max(rules.precision, key=lambda rule: rules.precision[rule])
+        rules.estimate(goal, [rule], 10 * n)  # the best of many estimates is too high
         goal.run.notes.append("Found no anchor. Try a lower precision=, or more bins=.")
 
-    steps = [(seen[rule[:k]], rules.coverage(rule[:k])) for k in range(len(rule) + 1)]
+    steps = [(rules.precision[rule[:k]], rules.coverage(rule[:k])) for k in range(len(rule) + 1)]
     names = ["no condition", *(f"+ {condition.text}" for condition in rule)]
     return Anchor(
         rule=" and ".join(condition.text for condition in rule),
@@ -135,6 +120,37 @@ def anchors(
         target=goal.text,
         **goal.run.report(),
     )
+
+
+def promising_rules(
+    goal: Target, rules: _Rules, precision: float, longest: int, n: int
+) -> Iterator[Rule]:
+    """The rules that seem precise enough: the shortest first, and of those the widest."""
+    candidates: list[Rule] = [()]
+    for _ in range(longest + 1):
+        candidates.sort(key=rules.coverage, reverse=True)
+        rules.estimate(goal, candidates, n)
+        yield from (rule for rule in candidates if rules.precision[rule] >= precision)
+        beam = sorted(candidates, key=lambda rule: -rules.precision[rule])[:_BEAM]
+        candidates = rules.longer(beam)
+
+
+def first_confirmed(
+    goal: Target, rules: _Rules, candidates: Iterator[Rule], precision: float, n: int
+) -> Rule | None:
+    """Test each candidate on `n` fresh draws. The risks of the tests add up to under 0.05."""
+    for t, rule in enumerate(candidates, 1):
+        rules.estimate(goal, [rule], n)
+        if lower_bound(n * rules.precision[rule], n, risk=0.05 / (t * (t + 1))) >= precision:
+            return rule
+    return None
+
+
+def lower_bound(k: float, n: int, risk: float) -> float:
+    """The Clopper-Pearson bound on a precision, after `k` hits in `n` draws."""
+    from scipy.stats import beta
+
+    return float(beta.ppf(risk, k, n - k + 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,11 +173,12 @@ class _Rules:
         if len(index) != 1:
             raise ValueError(f"Give one row to explain, not {len(index)}.")
         self.weights = table.row_weights
+        self.precision: dict[Rule, float] = {}  # the latest estimate for each rule
         usable = [column for column in self.table.columns if column.kind != "other"]
-        self.conditions = [c for column in usable for c in self._on(column, bins)]
+        self.conditions = [c for column in usable for c in self._conditions_for(column, bins)]
         self._rng = np.random.default_rng(random_state)
 
-    def _on(self, column: Column, bins: int) -> Iterator[_Condition]:
+    def _conditions_for(self, column: Column, bins: int) -> Iterator[_Condition]:
         """The row's level, or for a number its side of each quantile."""
         codes, own, last = column.codes[:-1], column.codes[-1], len(column.levels) - 1
         if not column.continuous or own < 0 or last == 0:
@@ -185,14 +202,15 @@ class _Rules:
     def coverage(self, rule: Rule) -> float:
         return float((self.weights * _meets(rule)).sum() / self.weights.sum())
 
-    def precisions(self, goal: Target, rules: list[Rule], n: int) -> dict[Rule, float]:
+    def estimate(self, goal: Target, rules: list[Rule], n: int) -> None:
+        """Find the share of `n` perturbed rows that reach the goal, for each rule."""
         found: list[float] = []
         for part in chunks(len(rules), n * len(self.table.columns)):
-            draws = np.concatenate([self._perturbed(rule, n) for rule in rules[part]])
+            draws = np.concatenate([self._perturb(rule, n) for rule in rules[part]])
             found += (goal.judge(self.table.mix, draws)[1] == 0).reshape(-1, n).mean(1).tolist()
-        return dict(zip(rules, found, strict=True))
+        self.precision.update(zip(rules, found, strict=True))
 
-    def _perturbed(self, rule: Rule, n: int) -> Positions:
+    def _perturb(self, rule: Rule, n: int) -> Positions:
         """For each cell of `n` perturbed rows, the row of the table that supplies it."""
         rows = self._draw(self.weights, n)
         sources = np.tile(rows[:, None], len(self.table.columns))
@@ -229,7 +247,7 @@ class Anchor(Result):
         """The precision and coverage after each condition. Only the last line uses fresh draws."""
         return self.steps.copy()
 
-    def plot(self, ax: "Axes | None" = None, **style: Any) -> "Axes":
+    def plot(self, ax: Axes | None = None, **style: Any) -> Axes:
         """Draw the precision after each condition."""
         from xaikit.plots.bars import bars
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -14,11 +14,8 @@ from xaikit.core.conditions import cut_conditions
 from xaikit.core.result import Axis, Result
 from xaikit.core.run import Run
 from xaikit.core.table import Table
-from xaikit.core.types import Array, Data, Floats, Model, Positions, Scale
+from xaikit.core.types import Array, Axes, Data, Floats, Model, Positions, Scale
 from xaikit.core.validation import whole_number
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 # With fewer rows, a quarter of them is too few to score on.
 _MIN_ROWS_TO_HOLD_OUT = 40

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from numbers import Real
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -13,12 +13,9 @@ from xaikit.core.progress import Advance
 from xaikit.core.result import Result, takes_most
 from xaikit.core.run import Run
 from xaikit.core.table import Table
-from xaikit.core.types import Array, Data, Floats, Model, Positions, Scale
+from xaikit.core.types import Array, Axes, Data, Floats, Model, Positions, Scale
 from xaikit.core.validation import position, whole_number
 from xaikit.surrogates.neighbours import Neighbours, Samples
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 # From samples, their predictions and their proximity to the weights and their standard errors.
 Regression = Callable[[Floats, Floats, Floats], tuple[Floats, Floats]]
@@ -125,9 +122,12 @@ def fit_surrogate(
     advance: Advance,
     regression: Regression | None = None,
 ) -> Surrogate:
-    """Fit a weighted linear model to the predictions, and measure its fidelity on fresh samples."""
-    (z, fresh_z), (y, fresh_y), distances = (np.split(a, [samples.n]) for a in samples[:3])
-    proximity, fresh_proximity = (_proximity(squares, width) for squares in distances)
+    """Fit a linear model of the inputs `z` to the predictions `y`, weighted by proximity.
+
+    Its fidelity is measured on the fresh samples, which come after the first `n`.
+    """
+    n, distances = samples.n, samples.squared_distances
+    z, y, proximity = samples.z[:n], samples.y[:n], _proximity(distances[:n], width)
     keep = np.flatnonzero((z != z[0]).any(axis=0))
     if n_features is not None and whole_number(n_features, "n_features") < len(keep):
         keep = keep[_forward_selection(z[:, keep], y, proximity, n_features, advance)]
@@ -147,7 +147,8 @@ def fit_surrogate(
             "Few samples carry nearly all the weight, so neither the weights nor their errors can "
             "be trusted. Raise kernel_width or n_samples."
         )
-    fidelity = _r_squared(fresh_y, intercept + fresh_z @ weights, fresh_proximity, notes)
+    line = intercept + samples.z[n:] @ weights
+    fidelity = _r_squared(samples.y[n:], line, _proximity(distances[n:], width), notes)
     return Surrogate(weights, errors, intercept, fidelity, effective)
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,13 +11,10 @@ import pandas as pd
 from xaikit.core.progress import Advance
 from xaikit.core.result import Result, takes_most
 from xaikit.core.run import Run
-from xaikit.core.types import Array, Floats, Model, Scale
+from xaikit.core.types import Array, Axes, Floats, Model, Scale
 from xaikit.core.words import SplitText, Tokenizer, highlighted
 from xaikit.surrogates.lime import fit_surrogate
 from xaikit.surrogates.neighbours import Samples, n_fresh
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 _MANY_PARTS = 1000
 

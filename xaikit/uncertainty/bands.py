@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from xaikit.core.result import Result, takes_most
-from xaikit.core.types import Floats
+from xaikit.core.types import Axes, Floats
 from xaikit.effects.results import Curve, Surface
 from xaikit.importance.results import Importance
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
 
 Estimate = Curve | Surface | Importance
 Source = Literal["rows", "refit", "rows and refit"]

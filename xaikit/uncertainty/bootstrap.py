@@ -83,7 +83,9 @@ def bootstrap(
     -----
     Each resample draws :math:`n` of the :math:`n` rows with replacement. This is the percentile
     bootstrap: for a `level` of :math:`1 - \alpha`, the band runs from the :math:`\alpha / 2` to the
-    :math:`1 - \alpha / 2` quantile of the resamples' values.
+    :math:`1 - \alpha / 2` quantile of the resamples' values. The :math:`k`-th smallest of :math:`B`
+    values counts as the :math:`k / (B + 1)` quantile, so the band is a little wider than NumPy's
+    default would make it.
 
     References
     ----------
