@@ -37,6 +37,12 @@ def test_a_public_function_has_an_example(function):
     assert ">>> " in function.__doc__
 
 
+@pytest.mark.parametrize("function", PUBLIC, ids=lambda function: function.__name__)
+def test_no_reference_starts_with_an_initial(function):
+    # Sphinx would read "L. Breiman" as item L of a list.
+    assert not re.findall(r"^[A-Z]\. .*", inspect.getdoc(function), re.MULTILINE)
+
+
 def test_the_library_page_names_every_method():
     assert not [
         name for name in xaikit.__all__ if f"xk.{name}" not in page("library") + page("data")

@@ -90,8 +90,8 @@ def counterfactuals(
 
     References
     ----------
-    S. Wachter, B. Mittelstadt and C. Russell (2018), "Counterfactual explanations without opening
-    the black box: automated decisions and the GDPR", *Harvard Journal of Law & Technology* 31(2).
+    Wachter, Mittelstadt and Russell (2018), "Counterfactual explanations without opening the black
+    box: automated decisions and the GDPR", *Harvard Journal of Law & Technology* 31(2).
 
     Examples
     --------

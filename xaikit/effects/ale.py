@@ -67,8 +67,8 @@ def ale(
 
     References
     ----------
-    D. W. Apley and J. Zhu (2020), "Visualizing the effects of predictor variables in black box
-    supervised learning models", Journal of the Royal Statistical Society, Series B 82(4).
+    Apley and Zhu (2020), "Visualizing the effects of predictor variables in black box supervised
+    learning models", Journal of the Royal Statistical Society, Series B 82(4).
 
     Examples
     --------

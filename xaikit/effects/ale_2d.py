@@ -69,8 +69,8 @@ def ale_2d(
 
     References
     ----------
-    D. W. Apley and J. Zhu (2020), "Visualizing the effects of predictor variables in black box
-    supervised learning models", Journal of the Royal Statistical Society, Series B 82(4).
+    Apley and Zhu (2020), "Visualizing the effects of predictor variables in black box supervised
+    learning models", Journal of the Royal Statistical Society, Series B 82(4).
 
     Examples
     --------

@@ -78,8 +78,8 @@ def dale(
 
     References
     ----------
-    V. Gkolemis, T. Dalamagas and C. Diou (2022), "DALE: Differential Accumulated Local Effects for
-    efficient and accurate global explanations", Asian Conference on Machine Learning.
+    Gkolemis, Dalamagas and Diou (2022), "DALE: Differential Accumulated Local Effects for efficient
+    and accurate global explanations", Asian Conference on Machine Learning.
 
     Examples
     --------

@@ -71,9 +71,9 @@ def ice(
 
     References
     ----------
-    A. Goldstein, A. Kapelner, J. Bleich and E. Pitkin (2015), "Peeking inside the black box:
-    visualizing statistical learning with plots of individual conditional expectation", Journal of
-    Computational and Graphical Statistics 24(1).
+    Goldstein, Kapelner, Bleich and Pitkin (2015), "Peeking inside the black box: visualizing
+    statistical learning with plots of individual conditional expectation", Journal of Computational
+    and Graphical Statistics 24(1).
 
     Examples
     --------

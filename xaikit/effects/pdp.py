@@ -66,7 +66,7 @@ def pdp(
 
     References
     ----------
-    J. H. Friedman (2001), "Greedy function approximation: a gradient boosting machine", Annals of
+    Friedman (2001), "Greedy function approximation: a gradient boosting machine", Annals of
     Statistics 29(5).
 
     Examples
@@ -157,7 +157,7 @@ def pdp_2d(
 
     References
     ----------
-    J. H. Friedman (2001), "Greedy function approximation: a gradient boosting machine", Annals of
+    Friedman (2001), "Greedy function approximation: a gradient boosting machine", Annals of
     Statistics 29(5).
 
     Examples

@@ -84,7 +84,7 @@ def regional_effects(
 
     References
     ----------
-    J. Herbinger, B. Bischl and G. Casalicchio (2022), "REPID: regional effect plots with implicit
+    Herbinger, Bischl and Casalicchio (2022), "REPID: regional effect plots with implicit
     interaction detection", AISTATS.
 
     Examples

@@ -76,8 +76,8 @@ def rhale(
 
     References
     ----------
-    V. Gkolemis, T. Dalamagas, E. Ntoutsi and C. Diou (2023), "RHALE: Robust and heterogeneity-aware
-    accumulated local effects", European Conference on Artificial Intelligence.
+    Gkolemis, Dalamagas, Ntoutsi and Diou (2023), "RHALE: Robust and heterogeneity-aware accumulated
+    local effects", European Conference on Artificial Intelligence.
 
     Examples
     --------

@@ -69,8 +69,8 @@ def effect_importance(
 
     References
     ----------
-    B. M. Greenwell, B. C. Boehmke and A. J. McCarthy (2018), "A simple and effective model-based
-    variable importance measure", arXiv:1805.04755.
+    Greenwell, Boehmke and McCarthy (2018), "A simple and effective model-based variable importance
+    measure", arXiv:1805.04755.
 
     Examples
     --------

@@ -87,10 +87,10 @@ def permutation_importance(
 
     References
     ----------
-    L. Breiman (2001), "Random forests", Machine Learning 45(1).
+    Breiman (2001), "Random forests", Machine Learning 45(1).
 
-    A. Fisher, C. Rudin and F. Dominici (2019), "All models are wrong, but many are useful", Journal
-    of Machine Learning Research 20(177).
+    Fisher, Rudin and Dominici (2019), "All models are wrong, but many are useful", Journal of
+    Machine Learning Research 20(177).
 
     Examples
     --------

@@ -83,7 +83,7 @@ def refit_importance(
 
     References
     ----------
-    J. Lei et al. (2018), "Distribution-free predictive inference for regression", Journal of the
+    Lei et al. (2018), "Distribution-free predictive inference for regression", Journal of the
     American Statistical Association 113(523).
 
     Examples

@@ -72,8 +72,8 @@ def sage(
 
     References
     ----------
-    I. Covert, S. Lundberg and S.-I. Lee (2020), "Understanding global feature contributions with
-    additive importance measures", NeurIPS.
+    Covert, Lundberg and Lee (2020), "Understanding global feature contributions with additive
+    importance measures", NeurIPS.
 
     Examples
     --------

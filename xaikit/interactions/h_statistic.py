@@ -72,8 +72,8 @@ def h_statistic(
 
     References
     ----------
-    J. H. Friedman and B. E. Popescu (2008), "Predictive learning via rule ensembles", Annals of
-    Applied Statistics 2(3).
+    Friedman and Popescu (2008), "Predictive learning via rule ensembles", Annals of Applied
+    Statistics 2(3).
 
     Examples
     --------

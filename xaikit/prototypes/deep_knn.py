@@ -62,8 +62,8 @@ def deep_knn(
 
     References
     ----------
-    N. Papernot and P. McDaniel (2018), "Deep k-nearest neighbors: towards confident,
-    interpretable and robust deep learning", arXiv:1803.04765.
+    Papernot and McDaniel (2018), "Deep k-nearest neighbors: towards confident, interpretable and
+    robust deep learning", arXiv:1803.04765.
 
     Examples
     --------

@@ -77,8 +77,8 @@ def prototypes(
 
     References
     ----------
-    B. Kim, R. Khanna and O. Koyejo (2016), "Examples are not enough, learn to criticize!
-    Criticism for interpretability", *NeurIPS*.
+    Kim, Khanna and Koyejo (2016), "Examples are not enough, learn to criticize! Criticism for
+    interpretability", *NeurIPS*.
 
     Examples
     --------

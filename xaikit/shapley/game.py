@@ -43,7 +43,7 @@ def shapley_game(
 
     References
     ----------
-    L. S. Shapley (1953), "A value for n-person games", *Contributions to the Theory of Games II*.
+    Shapley (1953), "A value for n-person games", *Contributions to the Theory of Games II*.
 
     Examples
     --------

@@ -81,8 +81,8 @@ def shapley_interactions(
 
     References
     ----------
-    S. M. Lundberg et al. (2020), "From local explanations to global understanding with
-    explainable AI for trees", *Nature Machine Intelligence* 2(1).
+    Lundberg et al. (2020), "From local explanations to global understanding with explainable AI for
+    trees", *Nature Machine Intelligence* 2(1).
 
     Examples
     --------

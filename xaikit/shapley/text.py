@@ -68,8 +68,7 @@ def shapley_text(
 
     References
     ----------
-    S. M. Lundberg and S.-I. Lee (2017), "A unified approach to interpreting model predictions",
-    *NeurIPS*.
+    Lundberg and Lee (2017), "A unified approach to interpreting model predictions", *NeurIPS*.
 
     Examples
     --------

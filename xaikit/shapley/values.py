@@ -122,14 +122,13 @@ def shapley_values(
 
     References
     ----------
-    E. Štrumbelj and I. Kononenko (2014), "Explaining prediction models and individual predictions
-    with feature contributions", *Knowledge and Information Systems* 41(3).
+    Štrumbelj and Kononenko (2014), "Explaining prediction models and individual predictions with
+    feature contributions", *Knowledge and Information Systems* 41(3).
 
-    S. M. Lundberg and S.-I. Lee (2017), "A unified approach to interpreting model predictions",
-    *NeurIPS*.
+    Lundberg and Lee (2017), "A unified approach to interpreting model predictions", *NeurIPS*.
 
-    I. Covert and S.-I. Lee (2021), "Improving KernelSHAP: practical Shapley value estimation
-    using linear regression", *AISTATS*.
+    Covert and Lee (2021), "Improving KernelSHAP: practical Shapley value estimation using linear
+    regression", *AISTATS*.
 
     Examples
     --------

@@ -79,8 +79,8 @@ def anchors(
 
     References
     ----------
-    M. T. Ribeiro, S. Singh and C. Guestrin (2018), "Anchors: high-precision model-agnostic
-    explanations", AAAI. They divide the draws among the rules by the KL-LUCB algorithm.
+    Ribeiro, Singh and Guestrin (2018), "Anchors: high-precision model-agnostic explanations", AAAI.
+    They divide the draws among the rules by the KL-LUCB algorithm.
 
     Examples
     --------

@@ -91,8 +91,8 @@ def bayesian_lime(
 
     References
     ----------
-    D. Slack, S. Hilgard, S. Singh and H. Lakkaraju (2021), "Reliable post hoc explanations:
-    modeling uncertainty in explainability", *NeurIPS*.
+    Slack, Hilgard, Singh and Lakkaraju (2021), "Reliable post hoc explanations: modeling
+    uncertainty in explainability", *NeurIPS*.
 
     Examples
     --------

@@ -70,8 +70,8 @@ def global_surrogate(
 
     References
     ----------
-    M. Craven and J. Shavlik (1996), "Extracting tree-structured representations of trained
-    networks", *NeurIPS*.
+    Craven and Shavlik (1996), "Extracting tree-structured representations of trained networks",
+    *NeurIPS*.
 
     Examples
     --------

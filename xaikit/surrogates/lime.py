@@ -90,8 +90,8 @@ def lime(
 
     References
     ----------
-    M. T. Ribeiro, S. Singh and C. Guestrin (2016), "'Why should I trust you?': explaining the
-    predictions of any classifier", *KDD*.
+    Ribeiro, Singh and Guestrin (2016), "'Why should I trust you?': explaining the predictions of
+    any classifier", *KDD*.
 
     Examples
     --------

@@ -75,8 +75,8 @@ def lime_text(
 
     References
     ----------
-    M. T. Ribeiro, S. Singh and C. Guestrin (2016), "'Why should I trust you?': explaining the
-    predictions of any classifier", *KDD*.
+    Ribeiro, Singh and Guestrin (2016), "'Why should I trust you?': explaining the predictions of
+    any classifier", *KDD*.
 
     Examples
     --------

@@ -89,7 +89,7 @@ def bootstrap(
 
     References
     ----------
-    B. Efron (1979), "Bootstrap methods: another look at the jackknife", Annals of Statistics 7(1).
+    Efron (1979), "Bootstrap methods: another look at the jackknife", Annals of Statistics 7(1).
 
     Examples
     --------
