@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import wraps
 from html import escape
 from inspect import signature
-from typing import Any, TypeVar, cast, dataclass_transform
+from typing import Any, ClassVar, TypeVar, cast, dataclass_transform
 
 import numpy as np
 import pandas as pd
@@ -102,6 +102,26 @@ class Result(Frozen, ABC):
         return html.replace("$", _DOLLAR)
 
 
+class PartResult(Result):
+    """A value for each part of one input, such as a word, that explains its `prediction`."""
+
+    _column: ClassVar[str]  # what the table calls a value
+
+    values: pd.Series[float]
+    std_error: pd.Series[float]
+    prediction: float
+
+    @property
+    def predictions(self) -> Floats:
+        """The `prediction` in an array, as the methods for tables give it."""
+        return np.array([self.prediction])
+
+    def to_frame(self) -> pd.DataFrame:
+        """One line for each part, the largest in size first."""
+        table = pd.DataFrame({self._column: self.values, "std_error": self.std_error})
+        return table.sort_values(self._column, key=abs, ascending=False, kind="stable")
+
+
 @dataclass(frozen=True)
 class Axis:
     """A feature's name, its label with the unit, and a rug of where rows lie.
@@ -137,9 +157,10 @@ def takes_most(plot: _Plot) -> _Plot:
             options["max_features"] = given[0]
         return plot(*args, **options)
 
-    own = signature(plot).parameters
-    both = sorted([*own.values(), own["max_features"].replace(name="most")], key=lambda p: p.kind)
-    vars(either)["__signature__"] = signature(plot).replace(parameters=both)
+    own = signature(plot)
+    most = own.parameters["max_features"].replace(name="most")
+    both = sorted([*own.parameters.values(), most], key=lambda parameter: parameter.kind)
+    vars(either)["__signature__"] = own.replace(parameters=both)
     return cast(_Plot, either)
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 import regex
 
+from xaikit.core.result import PartResult
 from xaikit.core.types import Array
 
 Tokenizer: TypeAlias = Callable[[str], Iterable[str]]
@@ -88,7 +89,17 @@ def _inside_a_word(text: str, start: int, stop: int, last_end: int, following: s
     return before or after
 
 
-def highlighted(pieces: tuple[str, ...], weights: Mapping[Any, float]) -> str:
+class OfWords(PartResult):
+    """A result that a notebook shows as the `text` with its words highlighted."""
+
+    text: str
+    _pieces: tuple[str, ...]  # of the text, with its words at the odd places
+
+    def _body_html(self, **limits: Any) -> str:
+        return _highlighted(self._pieces, self.values.to_dict()) + super()._body_html(**limits)
+
+
+def _highlighted(pieces: tuple[str, ...], weights: Mapping[Any, float]) -> str:
     """HTML of the `pieces` of a `SplitText`, with each word coloured by its weight."""
     largest = max(map(abs, weights.values())) or 1
     marked = "".join(

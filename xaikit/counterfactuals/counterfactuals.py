@@ -131,10 +131,8 @@ def nearest(
         count = f"Only {len(found)}" if len(found) else "none"
         advice = "Raise budget=, or allow" if search.cut_short else "Allow"
         note = f"{count} found within this budget. {advice} more changes."
-    examples, changes = (
-        pd.DataFrame(readable(variants(found))),
-        _changes(options, found, predictions),
-    )
+    examples = pd.DataFrame(readable(variants(found)))
+    changes = _changes(options, found, predictions)
     return original, examples, changes, predictions, search.distance(found), note
 
 

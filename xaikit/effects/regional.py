@@ -135,15 +135,14 @@ def grow(
     queue: deque[tuple[tuple[str, ...], Positions]] = deque([((), np.arange(len(curves)))])
     while queue:
         conditions, part = queue.popleft()
+        rule = _rule(conditions)
         cut = search.best_cut(curves, part) if len(conditions) < max_depth else None
         if cut and (gain := float(cut.drop / total)) >= max(min_gain, 1e-12):
-            splits.append(
-                Split(cut.column.name, cut.threshold, cut.levels, gain, _rule(conditions))
-            )
+            splits.append(Split(cut.column.name, cut.threshold, cut.levels, gain, rule))
             for condition, side in zip(cut.conditions, (cut.left, ~cut.left), strict=True):
                 queue.append(((*conditions, condition), part[side]))
         else:
-            leaves.append((_rule(conditions), part))
+            leaves.append((rule, part))
     return splits, leaves
 
 

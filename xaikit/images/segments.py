@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 from xaikit.core.pytorch import channels_last
-from xaikit.core.result import Result
+from xaikit.core.result import PartResult
 from xaikit.core.run import Run
 from xaikit.core.types import Array, Axes, Model, Scale
 from xaikit.core.validation import whole_number
@@ -232,12 +232,11 @@ def _paint(image: Array, fill: Any) -> Array:
     return colour.astype(image.dtype)
 
 
-class OfSegments(Result):
+class OfSegments(PartResult):
     """A result with a value for each label in `segments`, which has the size of `image`."""
 
     _value_name: ClassVar[str]
 
-    values: pd.Series[float]
     image: Array
     segments: Array
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -61,6 +61,11 @@ class LossImportance(Importance):
 
     _spread = "std"  # the field that the table and the whiskers show
 
+    @classmethod
+    def of(cls, runs: pd.DataFrame, **fields: Any) -> Self:
+        """Summarise a table with a line for each run and a column for each feature."""
+        return cls(values=runs.mean(), std=runs.std(), std_error=runs.sem(), **fields)
+
     @property
     def title(self) -> str:
         return f"{self.method.capitalize()} importance"
@@ -107,13 +112,6 @@ def compare_losses(
         run.notes.append(
             'The ratio is undefined, as the original loss is not above zero. Use kind="difference".'
         )
-    return LossImportance(
-        values=scores.mean(),
-        std=scores.std(),
-        std_error=scores.sem(),
-        baseline=float(baseline.mean()),
-        loss=loss,
-        kind=kind,
-        method=method,
-        **run.report(),
+    return LossImportance.of(
+        scores, baseline=float(baseline.mean()), loss=loss, kind=kind, method=method, **run.report()
     )

@@ -114,11 +114,8 @@ def sage(
         gains.append([_gain(score, after[k, rows], after[k + 1, rows]) for k in arrival.T])
 
     run.note_sample_is_outside("std_error")
-    found = pd.DataFrame(gains, columns=list(players))
-    return SageValues(
-        values=found.mean(),
-        std=found.std(),
-        std_error=found.sem(),
+    return SageValues.of(
+        pd.DataFrame(gains, columns=list(players)),
         baseline=score.of(full[:, 0]),
         loss=score.name,
         kind="difference",

@@ -8,6 +8,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from matplotlib import dates
 from matplotlib.axes import Axes
+from matplotlib.axis import XAxis, YAxis
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from xaikit.core.result import Axis
@@ -97,7 +98,7 @@ def _date_numbers(days: Array) -> Array:
     return np.asarray(days + dates.date2num(np.datetime64("1970-01-01")))  # type: ignore[no-untyped-call]
 
 
-def mark_dates(axis: Any, feature: Axis) -> None:
+def mark_dates(axis: XAxis | YAxis, feature: Axis) -> None:
     """Give an axis the ticks of a calendar, in the feature's time zone."""
     zone = (feature.time_line and feature.time_line.zone) or UTC
     axis.axis_date(zone)

@@ -92,10 +92,11 @@ def deep_knn(
     stored = _activations(run, X)
     around_known, neighbours = (_nearest(stored, _activations(run, d), k) for d in (known, rows))
     calibrated = np.sort(nonconformity(around_known)[np.arange(len(known)), truth])
-    as_bad = len(known) - np.searchsorted(calibrated, nonconformity(neighbours))
+    alpha = nonconformity(neighbours)
+    as_bad = len(known) - np.searchsorted(calibrated, alpha)
     p_values = (1 + as_bad) / (1 + len(known))
 
-    votes = neighbours[0].size - nonconformity(neighbours)
+    votes = neighbours[0].size - alpha
     ranked = np.sort(np.pad(p_values, ((0, 0), (1, 0))), axis=1)
     _note_copies(readable(X), readable(known), around_known[:, 0, 0], run.notes)
     return DeepKNN(

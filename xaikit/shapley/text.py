@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from xaikit.core.result import Result
+from xaikit.core.result import PartResult
 from xaikit.core.run import Run
 from xaikit.core.types import Array, Axes, Floats, Model, Scale
 from xaikit.core.validation import whole_number
-from xaikit.core.words import SplitText, Tokenizer, highlighted
+from xaikit.core.words import OfWords, SplitText, Tokenizer
 from xaikit.shapley.removal import Games
 from xaikit.shapley.values import Solver
 
@@ -118,35 +118,21 @@ def part_values(
     }
 
 
-class PartValues(Result):
+class PartValues(PartResult):
     """`values` lead from `base`, with every part left out, to the `prediction` for the whole."""
 
-    values: pd.Series[float]
-    std_error: pd.Series[float]
-    base: float
-    prediction: float
+    _column = "value"
 
-    @property
-    def predictions(self) -> Floats:
-        """The `prediction` in an array, as the methods for tables give it."""
-        return np.array([self.prediction])
+    base: float
 
     @property
     def title(self) -> str:
         span = f"from {self.base:.3g} to {self.prediction:.3g}"
         return f"Shapley values by {self.values.index.name}, {span}"
 
-    def to_frame(self) -> pd.DataFrame:
-        """One line for each part, the largest value first."""
-        table = pd.DataFrame({"value": self.values, "std_error": self.std_error})
-        return table.sort_values("value", key=abs, ascending=False, kind="stable")
 
-
-class WordValues(PartValues):
+class WordValues(OfWords, PartValues):
     """In a notebook it shows the `text` with its words highlighted."""
-
-    text: str
-    _pieces: tuple[str, ...]
 
     def plot(self, ax: Axes | None = None, *, max_features: int = 12, **style: Any) -> Axes:
         """Draw the `max_features` largest values, with two standard errors if estimated."""
@@ -157,6 +143,3 @@ class WordValues(PartValues):
         return bars(
             ax, self.values, label, most=max_features, errors=errors, things="words", **style
         )
-
-    def _body_html(self, **limits: Any) -> str:
-        return highlighted(self._pieces, self.values.to_dict()) + super()._body_html(**limits)

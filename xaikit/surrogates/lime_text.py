@@ -9,10 +9,10 @@ import numpy as np
 import pandas as pd
 
 from xaikit.core.progress import Advance
-from xaikit.core.result import Result, takes_most
+from xaikit.core.result import PartResult, takes_most
 from xaikit.core.run import Run
-from xaikit.core.types import Array, Axes, Floats, Model, Scale
-from xaikit.core.words import SplitText, Tokenizer, highlighted
+from xaikit.core.types import Array, Axes, Model, Scale
+from xaikit.core.words import OfWords, SplitText, Tokenizer
 from xaikit.surrogates.lime import fit_surrogate
 from xaikit.surrogates.neighbours import Samples, n_fresh
 
@@ -107,8 +107,9 @@ def weigh_parts(
     `show` makes the model's input from masks of the parts kept.
     """
     d, total = len(parts), n_fresh(n_samples) + n_samples
-    advance, rng = _afford(run, parts, n_samples, n_features), np.random.default_rng(random_state)
+    advance = _afford(run, parts, min(total - 1, 2**d), n_samples, n_features)
 
+    rng = np.random.default_rng(random_state)
     kept = rng.integers(d, size=total)
     kept[[0, n_samples]] = d  # the samples to fit on and the fresh ones each begin with the whole
     masks = np.array([rng.random(d).argsort() < count for count in kept])
@@ -121,10 +122,11 @@ def weigh_parts(
     return fit._asdict() | series | {"prediction": float(predictions[0])}
 
 
-def _afford(run: Run, parts: pd.Index[Any], n_samples: int, n_features: int | None) -> Advance:
+def _afford(
+    run: Run, parts: pd.Index[Any], cost: int, n_samples: int, n_features: int | None
+) -> Advance:
     """Refuse a call that cannot succeed, and make room in the progress bar for the fit."""
     d = len(parts)
-    cost = min(n_fresh(n_samples) + n_samples - 1, 2**d)
     run.afford(cost, "a smaller n_samples=")
     fitting = cost * min(d / _MANY_PARTS, 1)  # for many parts, about as long as the predictions
     run.expect(cost + fitting)
@@ -138,20 +140,14 @@ def _afford(run: Run, parts: pd.Index[Any], n_samples: int, n_features: int | No
     return run.expect(fitting)
 
 
-class PartWeights(Result):
+class PartWeights(PartResult):
     """What the presence of each part adds to the `prediction`, according to a local surrogate."""
 
-    values: pd.Series[float]
-    std_error: pd.Series[float]
+    _column = "weight"
+
     intercept: float
     fidelity: float
     effective_samples: float
-    prediction: float
-
-    @property
-    def predictions(self) -> Floats:
-        """The `prediction` in an array, as the methods for tables give it."""
-        return np.array([self.prediction])
 
     @property
     def title(self) -> str:
@@ -163,17 +159,9 @@ class PartWeights(Result):
             f"effective sample size {self.effective_samples:,.0f}."
         )
 
-    def to_frame(self) -> pd.DataFrame:
-        """One line for each part, the largest weight first."""
-        table = pd.DataFrame({"weight": self.values, "std_error": self.std_error})
-        return table.sort_values("weight", key=abs, ascending=False, kind="stable")
 
-
-class WordWeights(PartWeights):
+class WordWeights(OfWords, PartWeights):
     """In a notebook it shows the `text` with its words highlighted."""
-
-    text: str
-    _pieces: tuple[str, ...]  # of the text, with its words at the odd places
 
     @takes_most
     def plot(self, ax: Axes | None = None, *, max_features: int = 12, **style: Any) -> Axes:
@@ -190,6 +178,3 @@ class WordWeights(PartWeights):
             things="words",
             **style,
         )
-
-    def _body_html(self, **limits: Any) -> str:
-        return highlighted(self._pieces, self.values.to_dict()) + super()._body_html(**limits)
