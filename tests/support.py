@@ -170,3 +170,9 @@ def brute_force(predict, X, row, groups=None):
         for k, player in enumerate(order):
             values[player] += payoff(frozenset(order[: k + 1])) - payoff(frozenset(order[:k]))
     return values / factorial(m)
+
+
+def visit(page, site, name):
+    """Open a page of the book, and wait for its mathematics."""
+    page.goto(f"{site}{name}.html")
+    page.evaluate("async () => { await MathJax.startup.promise; }")

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from book._slides.decks import SLIDES
 from made_up_class import cell, sums
+from support import visit
 from xaikit.teacher.homework import written
 from xaikit.teacher.homework.classroom import Record
 from xaikit.teacher.homework.feedback.page import Marks
@@ -38,11 +39,6 @@ def violations(page, axe):
         return page.evaluate(RUN_AXE)
 
     return run
-
-
-def visit(page, site, name):
-    page.goto(f"{site}{name}.html")
-    page.evaluate("async () => { await MathJax.startup.promise; }")
 
 
 def test_axe_reports_a_planted_fault(page, violations):

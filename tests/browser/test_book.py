@@ -6,7 +6,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 import xaikit
-from support import BOOK, ROOT
+from support import BOOK, ROOT, visit
 
 TOC = (ROOT / "_toc.yml").read_text(encoding="utf-8")
 PAGES = re.findall(r"(?:root|file): (\S+)", TOC)
@@ -55,11 +55,6 @@ def page(shared_tab):
     shared_tab.faults.clear()
     shared_tab.set_viewport_size(LAPTOP)
     return shared_tab
-
-
-def visit(page, site, name):
-    page.goto(f"{site}{name}.html")
-    page.evaluate("async () => { await MathJax.startup.promise; }")
 
 
 def search(page, site, query):

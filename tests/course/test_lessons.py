@@ -191,10 +191,11 @@ def test_links_lead_somewhere_and_the_lesson_is_listed(path):
 @each_lesson
 def test_a_lesson_that_uses_a_method_names_the_files_that_define_it(path):
     prose = " ".join(cell.source for cell in cells(path, "markdown"))
-    links = re.findall(r"`(\w+)`\sin\s`(xaikit/[\w/]+\.py)`", prose)
+    links = re.findall(r"((?:`\w+`\sand\s)?`\w+`)\sin\s`(xaikit/[\w/]+\.py)`", prose)
     assert len(links) == prose.count("`xaikit/")
-    for function, file in links:
-        assert f"\ndef {function}(" in (ROOT / file).read_text(encoding="utf-8")
+    for functions, file in links:
+        for function in re.findall(r"`(\w+)`", functions):
+            assert f"\ndef {function}(" in (ROOT / file).read_text(encoding="utf-8")
     assert links or not methods_called(path) - methods_called(*LESSONS[: LESSONS.index(path)])
 
 
